@@ -82,8 +82,8 @@ export function hashBundle(tree: Tree, listing: Listing, options: ReadOptions): 
   function hashMember({ path, source, link }: Member): BundleFile {
     if (source === undefined) return { path, source, link, ...NO_CONTENT };
     const keeping = keep?.(path) ?? false;
-    let hashed = hashes?.get(source);
-    if (hashed && !keeping) {
+    let hashed = keeping ? undefined : hashes?.get(source);
+    if (hashed) {
       admit(path, hashed.bytes);
     } else {
       scratch ??= new Uint8Array(1024 ** 2);

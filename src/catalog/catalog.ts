@@ -3,14 +3,15 @@ import { type Layer, PROJECT_FOLDER } from "../config/layers.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import type { Skip } from "../discover/marketplaces.ts";
 import type { CatalogConfig } from "../generated/config-catalog.ts";
-import { join } from "../tree/paths.ts";
+import { diskTree } from "../tree/disk.ts";
+import { isSkillFile, join } from "../tree/paths.ts";
+import { hashAhead } from "../verdict/hash-ahead.ts";
 import { applyBudget } from "./budget.ts";
 import { candidatesAt } from "./candidates.ts";
 import { locate } from "./locate.ts";
 import { type Look, openLook } from "./look.ts";
 import { nameSkills } from "./naming.ts";
 import { packagedNames } from "./packaged-names.ts";
-import { readAhead } from "./read-ahead.ts";
 import type { Candidate, Dropped, Root, Row, Site } from "./row.ts";
 
 export type CatalogSettings = Pick<CatalogConfig, "exclude_skills" | "limit" | "pin" | "hide">;
@@ -34,18 +35,19 @@ export interface Catalog {
 }
 
 /** Finds, judges and names every skill. A lock or config that cannot be read refuses rows, and does not throw. */
-export function readCatalog(options: CatalogOptions = {}): Promise<Catalog> {
-  return catalogOf(openLook(options), options.settings);
+export async function readCatalog(options: CatalogOptions = {}): Promise<Catalog> {
+  return (await lookAtCatalog(options)).catalog;
 }
 
 /** What an earlier look said of a site, where that need not be judged again. */
 export type Known = (site: Site) => Candidate | undefined;
 
-export async function catalogOf(look: Look, own: CatalogSettings = {}, known?: Known): Promise<Catalog> {
-  const { roots, skips, candidates } = await readSkills(look, known);
-  const { rows, dropped, settings } = await rowsOf(look, candidates, own);
+/** The catalog, and the look that it was made from. */
+export async function lookAtCatalog(options: CatalogOptions, known?: Known) {
+  const { look, roots, skips, candidates } = await readSkills(options, known);
+  const { rows, dropped, settings } = await rowsOf(look, candidates, options.settings);
   const faults = [...skips, ...(await scopeFaults(look))];
-  return {
+  const catalog: Catalog = {
     rows,
     byName: new Map(rows.map((row) => [row.name, row])),
     dropped,
@@ -54,6 +56,7 @@ export async function catalogOf(look: Look, own: CatalogSettings = {}, known?: K
     settings,
     complete: !faults.some((skip) => skip.fault) && !rows.some((row) => row.claims[0].found.problem),
   };
+  return { look, catalog };
 }
 
 /** Names `candidates`, which are in order of rank, and gives each its state. */
@@ -69,19 +72,23 @@ export async function rowsOf(look: Look, candidates: readonly Candidate[], own: 
   return { rows: applyBudget(skills, settings), dropped, settings };
 }
 
-async function readSkills(look: Look, known: Known | undefined) {
-  const { hashes, stop } = known ? { hashes: new Map(), stop() {} } : await readAhead(look);
+async function readSkills(options: MachineOptions, known: Known | undefined) {
+  const ahead = known ? undefined : hashAhead(diskTree(), isSkillFile);
+  const look = openLook(options, undefined, ahead?.tree);
   try {
+    const scope = await look.scope(look.project);
+    if (!(scope instanceof SkillsumError)) ahead?.expect(scope.lock?.skills.values() ?? []);
     const { roots, sites, skips } = await locate(look);
     const kept = new Map(sites.map((site) => [site, known?.(site)]));
     const judged = await candidatesAt(
       look,
       sites.filter((site) => !kept.get(site)),
-      hashes,
+      ahead?.hashes,
     );
-    return { roots, skips, candidates: sites.flatMap((site) => kept.get(site) ?? judged.get(site) ?? []) };
+    const candidates = sites.flatMap((site) => kept.get(site) ?? judged.get(site) ?? []);
+    return { look, roots, skips, candidates };
   } finally {
-    stop();
+    ahead?.stop();
   }
 }
 

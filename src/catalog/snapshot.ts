@@ -9,8 +9,8 @@ import { draftsFile } from "../load/drafts.ts";
 import { LOCK_FILE } from "../lock/read.ts";
 import { isWithin, join, parentOf } from "../tree/paths.ts";
 import { barred } from "./budget.ts";
-import { type Catalog, type CatalogOptions, catalogOf, type Known } from "./catalog.ts";
-import { type Look, openLook } from "./look.ts";
+import { type Catalog, type CatalogOptions, type Known, lookAtCatalog } from "./catalog.ts";
+import type { Look } from "./look.ts";
 import type { Row, Site } from "./row.ts";
 
 export interface Snapshot {
@@ -34,9 +34,8 @@ const CLOCK_SLACK_MS = 15;
 /** Finds every skill again. While the rules of `previous` stand, those that it passed are not read again. */
 export async function takeSnapshot(options: CatalogOptions, previous?: Snapshot): Promise<Snapshot> {
   const started = Date.now() - CLOCK_SLACK_MS;
-  const look = openLook(options);
   const known = previous && isUnchanged(previous, previous.rules) ? knownFrom(previous) : undefined;
-  const catalog = await catalogOf(look, options.settings, known);
+  const { look, catalog } = await lookAtCatalog(options, known);
   const { rows } = catalog;
   const rules = rulesOf(look, catalog);
   const layout = [...rules, ...placesOf(look, catalog)];

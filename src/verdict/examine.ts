@@ -69,7 +69,7 @@ async function examineIn(view: View, scope: Scope, skills: readonly Found[], opt
 
   async function judgeAll(wanted: typeof requests): Promise<Verdict[]> {
     const verdicts: Verdict[] = [];
-    for (const { found, pins, bundle, uncovered } of await readBundles(view, scope.at, wanted, options)) {
+    for (const { found, pins, bundle, uncovered } of await readBundles(view, wanted, options)) {
       const trust = lookup && (await lookup.trustFor(nameIn(found, pins), bundle, uncovered));
       verdicts.push(judge({ found, bundle, pins, covered: isCovered(scope, found), layers, trust }));
     }

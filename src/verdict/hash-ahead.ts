@@ -1,67 +1,101 @@
-// Uses a second core for large scans. The worker hashes from the end of the list while the scan works from
-// the start, and the scan never waits for it: whatever the worker has not delivered, the scan hashes itself.
-import { availableParallelism } from "node:os";
-import { MessageChannel, receiveMessageOnPort, Worker } from "node:worker_threads";
+// Uses a second core for large scans. A worker hashes the files of each skill that the scan lists, and keeps
+// ahead of it. The scan never waits: whatever the worker has not delivered, it hashes itself.
 import type { Hashed, HashMemo } from "../bundle/hash.ts";
+import type { Entry } from "../lock/format.ts";
+import { isSkillFile, join, nameOf, parentOf } from "../tree/paths.ts";
+import type { Child, Tree } from "../tree/tree.ts";
+import { type HashThread, startHashThread } from "./hash-thread.ts";
+import type { Scope } from "./scope.ts";
 
-export interface HashJob {
-  readonly paths: readonly string[];
-  /** Its one element counts the files that the scan has reached. */
-  readonly reached: Int32Array;
-}
+/** With fewer files, starting a worker costs more than it saves. */
+const WORKER_FILES = 3000;
+const SEND_EVERY = 256;
 
-export type HashBatch = [string, Hashed][];
+/** These are rarely part of a bundle, and can be huge. */
+const PASSED_OVER = new Set([".git", "node_modules", ".venv"]);
 
 export interface HashAhead {
-  /** `memo`, filled by the worker with hashes of `paths`, which the caller must ask for in order. A later call replaces the list. */
-  start(paths: readonly string[], memo: HashMemo): HashMemo;
+  /** The disk. Listing a skill's folder in it gives the worker that folder's files. */
+  readonly tree: Tree;
+  readonly hashes: HashMemo;
+  /** Starts the worker now if these entries have enough files, so that it boots before they are listed. */
+  expect(pinned: Iterable<Entry>): void;
   stop(): void;
 }
 
-const POLL_EVERY = 16;
+/** `isKept` names the files whose bytes the caller wants, and so reads itself. */
+export function hashAhead(disk: Tree, isKept?: (name: string) => boolean): HashAhead {
+  const own = new Map<string, Hashed>();
+  const inSkills = new Set<string>();
+  const positions = new Map<string, number>();
+  let unsent: string[] = [];
+  let thread: HashThread | undefined;
+  let isStarted = false;
 
-/** Starts the worker, which boots while the caller lists the files. */
-export function hashAhead(): HashAhead | undefined {
-  if (availableParallelism() < 2) return undefined;
-  const { port1: port, port2 } = new MessageChannel();
-  let worker: Worker;
-  try {
-    const options = {
-      workerData: port2,
-      transferList: [port2],
-      execArgv: [],
-      env: {},
-      stdout: true,
-      stderr: true,
-    };
-    worker = new Worker(`${import.meta.dirname}/hash-worker.cjs`, options).on("error", () => {});
-    worker.unref();
-  } catch {
-    // Node's permission model can forbid workers.
-    return undefined;
+  function start(files: number): void {
+    if (isStarted || files < WORKER_FILES) return;
+    isStarted = true;
+    thread = startHashThread();
+  }
+
+  function send(): void {
+    thread?.add(unsent);
+    if (thread) unsent = [];
+  }
+
+  function offer(folder: string, children: readonly Child[]): void {
+    const isInside = inSkills.has(parentOf(folder)) && !PASSED_OVER.has(nameOf(folder));
+    if (!isInside && !children.some(({ name }) => isSkillFile(name))) return;
+    inSkills.add(folder);
+    for (const { name, kind } of children) {
+      if (kind !== "file" || isKept?.(name)) continue;
+      const path = join(folder, name);
+      positions.set(path, positions.size);
+      unsent.push(path);
+    }
+    start(positions.size);
+    if (unsent.length >= SEND_EVERY) send();
   }
 
   return {
-    start(paths, memo) {
-      const job: HashJob = { paths, reached: new Int32Array(new SharedArrayBuffer(4)) };
-      port.postMessage(job);
-      const collect = () => {
-        for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port)) {
-          const batch: HashBatch = next.message;
-          for (const [path, hashed] of batch) memo.set(path, hashed);
-        }
-      };
-      return {
-        get(path) {
-          if (Atomics.add(job.reached, 0, 1) % POLL_EVERY === 0) collect();
-          return memo.get(path);
-        },
-        set: (path, hashed) => memo.set(path, hashed),
-      };
+    tree: {
+      ...disk,
+      list(path) {
+        const children = disk.list(path);
+        if (!inSkills.has(path)) offer(path, children);
+        return children;
+      },
+    },
+    hashes: {
+      get(path) {
+        const known = own.get(path);
+        const position = thread && !known ? positions.get(path) : undefined;
+        if (position === undefined) return known;
+        if (unsent.length > 0) send();
+        return thread?.take(position);
+      },
+      set: (path, hashed) => own.set(path, hashed),
+    },
+    expect(pinned) {
+      let files = 0;
+      for (const entry of pinned) files += entry.files.length;
+      start(files);
     },
     stop() {
-      port.close();
-      void worker.terminate();
+      isStarted = true;
+      thread?.stop();
     },
   };
+}
+
+/** Runs `action`, which must read most of the skills that it lists, on a scope that hashes ahead. */
+export async function hashingAhead<T>(
+  scope: Scope,
+  pinned: Iterable<Entry>,
+  action: (scope: Scope, hashes: HashMemo) => Promise<T>,
+): Promise<T> {
+  if (scope.at !== "disk") return action(scope, new Map());
+  const { tree, hashes, expect, stop } = hashAhead(scope.quick.tree);
+  expect(pinned);
+  return action({ ...scope, quick: { ...scope.quick, tree } }, hashes).finally(stop);
 }

@@ -1,35 +1,31 @@
-// The worker of hash-ahead.ts. It leaves errors and streamed files to the scan, which holds them to the limits.
-import { type MessagePort, receiveMessageOnPort, workerData } from "node:worker_threads";
+// The worker of hash-thread.ts. It leaves errors and streamed files to the scan, which holds them to the limits.
+import { workerData } from "node:worker_threads";
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
-import { hashFile } from "../bundle/hash.ts";
+import { type Hashed, hashFile } from "../bundle/hash.ts";
 import { diskTree } from "../tree/disk.ts";
-import type { HashBatch, HashJob } from "./hash-ahead.ts";
+import type { HashBatch, WorkerData } from "./hash-thread.ts";
 
 const BATCH = 32;
+/** When the scan catches up, it is left this many files, so that the two do not hash the same ones. */
+const LEAD = 256;
 
-const port: MessagePort = workerData;
+const { port, reached }: WorkerData = workerData;
 const disk = diskTree();
 const scratch = new Uint8Array(1024 ** 2);
+const paths: string[] = [];
+let next = 0;
 
-const done = new Set<string>();
-
-function work({ paths, reached }: HashJob): void {
-  for (let end = paths.length; end > Atomics.load(reached, 0); end -= BATCH) {
-    const batch: HashBatch = [];
-    for (const path of paths.slice(Math.max(end - BATCH, 0), end)) {
-      if (done.has(path)) continue;
-      done.add(path);
-      const file = attempt(() => disk.read(path, scratch));
-      if (!(file instanceof SkillsumError) && file.content instanceof Uint8Array)
-        batch.push([path, hashFile(file)]);
-    }
-    port.postMessage(batch);
-    const newer = receiveMessageOnPort(port);
-    if (newer) {
-      work(newer.message);
-      return;
-    }
-  }
+function hashAt(path: string): Hashed | null {
+  const file = attempt(() => disk.read(path, scratch));
+  return file instanceof SkillsumError || !(file.content instanceof Uint8Array) ? null : hashFile(file);
 }
 
-port.on("message", work);
+port.on("message", (added: string) => {
+  for (const path of added.split("\0")) paths.push(path);
+  while (next < paths.length) {
+    const batch: HashBatch = [next, paths.slice(next, next + BATCH).map(hashAt)];
+    port.postMessage(JSON.stringify(batch));
+    const scanned = Atomics.load(reached, 0);
+    next = scanned >= next ? scanned + LEAD : next + batch[1].length;
+  }
+});

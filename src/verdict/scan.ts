@@ -3,12 +3,12 @@ import type { Found } from "../discover/found.ts";
 import { isSourceSkill } from "../sources/locations.ts";
 import { judgeAbsent } from "./absent.ts";
 import { type ExamineOptions, examine } from "./examine.ts";
+import { hashingAhead } from "./hash-ahead.ts";
 import type { Verdict } from "./judge.ts";
-import { workerFor } from "./read-bundles.ts";
 import type { Scope } from "./scope.ts";
 import { type Survey, survey } from "./survey.ts";
 
-export interface ScanOptions extends ExamineOptions {
+export interface ScanOptions extends Omit<ExamineOptions, "hashes"> {
   /** Judge only these skills and entries. */
   readonly only?: (skill: Pick<Found, "location" | "aliases" | "name">) => boolean;
   /** The scope's `survey`, from a caller that has made one. */
@@ -22,14 +22,13 @@ export interface ScanOptions extends ExamineOptions {
 /** The one scan: a verdict for every skill in a scope and every entry of its lock, sorted by location. */
 export async function scan(scope: Scope, options: ScanOptions = {}): Promise<Verdict[]> {
   const { only = () => true } = options;
-  // It boots while discovery lists the folders.
-  const worker =
-    options.only || options.hashes ? undefined : await workerFor(scope.at, scope.lock?.skills.values() ?? []);
-  const examineAll = async () => {
-    const { skills, absent } = options.surveyed ?? (await survey(scope));
-    return { absent, present: await examine(scope, skills.filter(only), { ...options, worker }) };
-  };
-  const { present, absent } = await examineAll().finally(() => worker?.stop());
+  // With `only`, most of the skills that discovery lists are not read, so it must not start their hashing.
+  const surveyed = options.surveyed ?? (options.only && (await survey(scope)));
+  const pinned = surveyed ? [] : (scope.lock?.skills.values() ?? []);
+  const { present, absent } = await hashingAhead(scope, pinned, async (ahead, hashes) => {
+    const { skills, absent } = surveyed ?? (await survey(ahead));
+    return { absent, present: await examine(ahead, skills.filter(only), { ...options, hashes }) };
+  });
   const verdicts = [
     ...present,
     ...(await judgeAbsent(

@@ -157,7 +157,7 @@ async function judgeWaiting(scope: Scope, surveyed: SurveyedSource, entries: Ent
   // The user's entry for the same skill must not stand in for one that the project's lock lacks.
   const atCommit = { ...scope, userLock: undefined, at: "commit" as const, lock: scope.lock ?? EMPTY_LOCK };
   const view = { tree, tracking: ALL_TRACKED };
-  return [...own, ...(await judgeIn(view, atCommit, skills, entries, { ...options, hashes: new Map() }))];
+  return [...own, ...(await judgeIn(view, atCommit, skills, entries, options))];
 }
 
 /** The commit that `approve` would pin, if one has been fetched. */

@@ -2,9 +2,8 @@ import { orError, SkillsumError } from "../../artifacts/errors.ts";
 import type { DoctorReport } from "../../generated/doctor.ts";
 import { git } from "../../git/repository.ts";
 import { isThere } from "../agents.ts";
-import { type CatalogOptions, catalogOf } from "../catalog.ts";
+import { type CatalogOptions, lookAtCatalog } from "../catalog.ts";
 import { droppedOf, invalidOf } from "../listed.ts";
-import { openLook } from "../look.ts";
 import type { Root } from "../row.ts";
 import type { Section } from "./section.ts";
 
@@ -12,8 +11,7 @@ export async function runDoctor(
   topics: readonly Section[],
   options: CatalogOptions = {},
 ): Promise<DoctorReport> {
-  const look = openLook(options);
-  const catalog = await catalogOf(look, options.settings);
+  const { look, catalog } = await lookAtCatalog(options);
   const { rows } = catalog;
 
   const sections: DoctorReport["sections"] = [];

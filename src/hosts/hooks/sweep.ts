@@ -1,6 +1,5 @@
 // A client with no skill event may read any skill unasked, so each prompt is told which of them are refused.
 import { count } from "../../artifacts/text.ts";
-import type { Hashed, HashMemo } from "../../bundle/hash.ts";
 import { findProject } from "../../config/project.ts";
 import type { Found } from "../../discover/found.ts";
 import { pathOfUserLocation } from "../../discover/user.ts";
@@ -9,8 +8,8 @@ import { visible } from "../../report/terminal.ts";
 import { realTreePath } from "../../tree/disk.ts";
 import { isWithin, join, relativeTo } from "../../tree/paths.ts";
 import { examine } from "../../verdict/examine.ts";
+import { hashingAhead } from "../../verdict/hash-ahead.ts";
 import type { Verdict } from "../../verdict/judge.ts";
-import { workerFor } from "../../verdict/read-bundles.ts";
 import { scan } from "../../verdict/scan.ts";
 import { openProjectScope, openUserScope, type Scope } from "../../verdict/scope.ts";
 import { builtInFolder, directoriesOf, type Session } from "./resolve/directories.ts";
@@ -32,9 +31,8 @@ export async function warningAboutAll(session: Session): Promise<string | undefi
       [location, ...aliases]
         .map((it) => (scope.project ? join(scope.project.root, it) : pathOfUserLocation(machine, it)))
         .some((path) => !isWithin(path, builtIn) && directories.some((it) => isWithin(path, it)));
-    const hashes = new Map<string, Hashed>();
-    if (await allPassIn(directories, scope, hashes)) continue;
-    for (const verdict of await scan(scope, { only: isClients, hashes })) {
+    if (await allPassIn(directories, scope)) continue;
+    for (const verdict of await scan(scope, { only: isClients })) {
       const { ok, found } = verdict;
       if (!ok && found && isClients(found) && !(await loadsAsDraft(scope, verdict))) refused.push(verdict);
     }
@@ -54,8 +52,8 @@ export async function warningAboutAll(session: Session): Promise<string | undefi
  * Whether a project's skills in `directories` all pass, told without Git or a walk of the whole project. Only the
  * whole scan knows a skill's other locations, so this is false where an entry for one of those could apply.
  */
-async function allPassIn(directories: readonly string[], scope: Scope, hashes: HashMemo): Promise<boolean> {
-  const { project, machine, lock, userLock, quick } = scope;
+async function allPassIn(directories: readonly string[], scope: Scope): Promise<boolean> {
+  const { project, machine, lock, userLock } = scope;
   if (!project) return false;
   const { root } = project;
   const starts = directories
@@ -65,14 +63,11 @@ async function allPassIn(directories: readonly string[], scope: Scope, hashes: H
       location: relativeTo(path, root),
       directory: { kind: "skills", path } as const,
     }));
-  const entries = [...(lock?.skills ?? [])].filter(([at]) => starts.some((it) => isWithin(at, it.location)));
-  // It boots during the walk.
-  const worker = await workerFor(
-    scope.at,
-    entries.map(([, entry]) => entry),
+  const pinned = [...(lock?.skills ?? [])].flatMap(([at, entry]) =>
+    starts.some(({ location }) => isWithin(at, location)) ? entry : [],
   );
-  try {
-    const skills = await walk(quick.tree, starts, { coverage: "project" });
+  return hashingAhead(scope, pinned, async (ahead, hashes) => {
+    const skills = await walk(ahead.quick.tree, starts, { coverage: "project" });
     const locations = new Set(skills.flatMap(({ location, aliases }) => [location, ...aliases]));
     const others = [
       ...[...(lock?.skills.keys() ?? [])].filter((it) => !locations.has(it)).map((it) => join(root, it)),
@@ -80,10 +75,8 @@ async function allPassIn(directories: readonly string[], scope: Scope, hashes: H
     ];
     const places = new Set(others.map((path) => realTreePath(path)));
     if (skills.some(({ path }) => places.has(path))) return false;
-    return (await examine(scope, skills, { hashes, worker })).every(({ ok }) => ok);
-  } finally {
-    worker?.stop();
-  }
+    return (await examine(ahead, skills, { hashes })).every(({ ok }) => ok);
+  });
 }
 
 async function loadsAsDraft(scope: Scope, verdict: Verdict): Promise<boolean> {
