@@ -165,5 +165,5 @@ function realSkillFolders(tree: Tree, root: string): string[] {
 }
 
 export function sourcesOf(members: readonly Pick<Member, "source">[]): string[] {
-  return members.flatMap((member) => member.source ?? []);
+  return members.map(({ source }) => source).filter((source) => source !== undefined);
 }

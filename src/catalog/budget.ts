@@ -15,7 +15,7 @@ export type Budgeted = Pick<Row, "name" | "ok" | "invalid" | "modelInvocable"> &
 };
 
 /** Each of `skills` with its state. Pins are admitted first, in their own order, and then the rest in theirs. */
-export function applyBudget<T extends Budgeted>(
+export function applyBudget<T extends Budgeted & { state?: never }>(
   skills: readonly T[],
   { limit = DEFAULT_LIMIT, pin = [], hide = [] }: Budget = {},
 ): (T & { state: State })[] {
@@ -32,7 +32,7 @@ export function applyBudget<T extends Budgeted>(
   return skills.map((skill) => {
     const state = barred(skill) ?? (shown.has(skill) ? "visible" : "hidden");
     // A leading spread would give every row a shape of its own.
-    return Object.assign({}, skill, { state });
+    return { state, ...skill };
   });
 }
 

@@ -35,11 +35,12 @@ const WORD =
 /** Dashes, quotes, arrows and box drawing are common in English skills, and hold no letter in any Unicode form. */
 const MAY_BE_OTHER_LETTER = /[^\0-\x7f\u2010-\u2027\u2190-\u21ff\u2500-\u257f]/;
 
-function wordsOf(text: string): string[] {
+/** `plainWord` finds the words of plain English text, and may pass over those that are not wanted. */
+function wordsOf(text: string, plainWord = /[a-z0-9]+/g): string[] {
   const lower = text.toLowerCase();
-  const isAscii = !MAY_BE_OTHER_LETTER.test(lower);
+  const isPlain = !MAY_BE_OTHER_LETTER.test(lower);
   return (
-    (isAscii ? lower.match(/[a-z0-9]+/g) : lower.normalize("NFKD").replace(/\p{M}/gu, "").match(WORD)) ?? []
+    (isPlain ? lower.match(plainWord) : lower.normalize("NFKD").replace(/\p{M}/gu, "").match(WORD)) ?? []
   );
 }
 
@@ -60,7 +61,10 @@ export function createSearch<T extends Searchable>(skills: readonly T[]): Search
 
 /** The same ranking for one query. Only the words that it asks for are indexed, which is much quicker. */
 export function searchOnce<T extends Searchable>(skills: readonly T[], query: string): T[] {
-  const { documents, vocabulary } = analyse(skills);
+  // Neither stemming nor a guess changes a word's first letter.
+  const initials = queryWords(query).map((word) => word.charAt(0));
+  const wanted = new RegExp(`(?<![a-z0-9])[${[...new Set(initials)].join("")}][a-z0-9]*`, "g");
+  const { documents, vocabulary } = analyse(skills, wanted);
   const terms = termsOf(query, vocabulary);
   return rank(
     skills,
@@ -70,14 +74,16 @@ export function searchOnce<T extends Searchable>(skills: readonly T[], query: st
   );
 }
 
-/** Each field's stems. */
-type Document = Readonly<Record<string, string[]>>;
+const FIELDS = ["name", "description", "opening", "origin"];
 
-function analyse(skills: readonly Searchable[]): { documents: Document[]; vocabulary: ReadonlySet<string> } {
+/** Each of FIELDS, with the length of its text. */
+type Document = readonly { readonly stems: string[]; readonly length: number }[];
+
+function analyse(skills: readonly Searchable[], plainWord?: RegExp) {
   const stems = new Map<string, string>([...FILLER].map((word) => [word, ""]));
-  const stemsOf = (text: string) => {
+  const fieldOf = (text: string) => {
     const result: string[] = [];
-    for (const word of wordsOf(text)) {
+    for (const word of wordsOf(text, plainWord)) {
       let known = stems.get(word);
       if (known === undefined) {
         known = stem(word);
@@ -85,29 +91,39 @@ function analyse(skills: readonly Searchable[]): { documents: Document[]; vocabu
       }
       if (known !== "") result.push(known);
     }
-    return result;
+    return { stems: result, length: text.length };
   };
-  const documents = skills.map(({ name, renamed, description, whenToUse = "", opening, root }) => ({
-    name: stemsOf(renamed?.from ?? name),
-    description: stemsOf(`${description} ${whenToUse}`),
-    opening: stemsOf(opening),
-    origin: stemsOf(root.prefix),
-  }));
+  const documents: Document[] = skills.map(({ name, renamed, description, whenToUse = "", opening, root }) =>
+    [renamed?.from ?? name, `${description} ${whenToUse}`, opening, root.prefix].map(fieldOf),
+  );
   return { documents, vocabulary: new Set(stems.values()) };
 }
 
 /** A term's BM25 score in each document that has it. */
 type Scorer = (term: string) => readonly { readonly id: number; readonly score: number }[];
 
+/** Measures fields in characters, where MiniSearch counts terms, so a score does not depend on what is indexed. */
+class Index extends MiniSearch<number> {
+  constructor(documents: readonly Document[], isWanted: (term: string) => boolean) {
+    super({
+      fields: FIELDS,
+      // MiniSearch tokenizes text, so a field's text is the number of the document that already holds its stems.
+      extractField: (id) => id,
+      tokenize: (id, field = "") =>
+        documents[Number(id)]?.[FIELDS.indexOf(field)]?.stems.filter(isWanted) ?? [],
+      processTerm: (term) => term,
+    });
+    this.addAll([...documents.keys()]);
+    const lengths = documents.map((fields) => fields.map(({ length }) => length));
+    this._fieldLength = new Map(lengths.entries());
+    this._avgFieldLength = FIELDS.map(
+      (_, at) => lengths.reduce((sum, it) => sum + (it[at] ?? 0), 0) / lengths.length,
+    );
+  }
+}
+
 function scorerOf(documents: readonly Document[], isWanted: (term: string) => boolean): Scorer {
-  // MiniSearch tokenizes text, so a field's text is the number of the document that already holds its stems.
-  const index = new MiniSearch<number>({
-    fields: ["name", "description", "opening", "origin"],
-    extractField: (id) => id,
-    tokenize: (id, field = "") => documents[Number(id)]?.[field] ?? [],
-    processTerm: (term) => isWanted(term) && term,
-  });
-  index.addAll([...documents.keys()]);
+  const index = new Index(documents, isWanted);
   const scored = new Map<string, ReturnType<Scorer>>();
   return (term) => {
     const options = { tokenize: () => [term], processTerm: () => term, boost: { origin: 0.3 } };
@@ -117,11 +133,14 @@ function scorerOf(documents: readonly Document[], isWanted: (term: string) => bo
   };
 }
 
+function queryWords(query: string): string[] {
+  return [...new Set(wordsOf(requireQuery(query)))].filter((word) => !FILLER.has(word));
+}
+
 /** The query's stems, with weights. A word that no skill has stands for those that it begins or nearly spells. */
 function termsOf(query: string, vocabulary: ReadonlySet<string>): Map<string, number> {
   const terms = new Map<string, number>();
-  for (const word of new Set(wordsOf(requireQuery(query)))) {
-    if (FILLER.has(word)) continue;
+  for (const word of queryWords(query)) {
     const term = stem(word);
     if (vocabulary.has(term)) terms.set(term, 1);
     else for (const near of nearTerms(term, vocabulary)) if (!terms.has(near)) terms.set(near, GUESS_WEIGHT);
