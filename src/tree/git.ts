@@ -23,6 +23,9 @@ const UNMEASURED = { maxOutput: 16 * 1024 ** 2 };
 /** Blobs from earlier loads are kept until they add up to this. */
 const CACHE_BYTES = 6 * 1024 ** 2;
 
+/** Git unpacks on one core, so from this many objects two processes share them. */
+const SHARED_OBJECTS = 200;
+
 const LINK = "120000";
 const SUBMODULE = "160000";
 const KINDS: Record<string, Kind> = { [LINK]: "link", [SUBMODULE]: "folder" };
@@ -58,7 +61,7 @@ async function mount(nodes: Map<string, Node>, repository: Repository, files: re
   }
 }
 
-/** Adds to `into` what `ask` learns of each object that it lacks, with one call for each repository. */
+/** Adds to `into` what `ask` learns of each object that it lacks, asking each repository for all of its own at once. */
 async function fill<T>(
   into: Map<string, T>,
   nodes: readonly Node[],
@@ -66,8 +69,10 @@ async function fill<T>(
 ): Promise<void> {
   const lacking = nodes.filter((node) => !into.has(node.oid));
   for (const repository of new Set(lacking.map((node) => node.repository))) {
-    const oids = new Set(lacking.filter((node) => node.repository === repository).map((node) => node.oid));
-    for (const [oid, answer] of await ask(repository, [...oids])) into.set(oid, answer);
+    const oids = [...new Set(lacking.filter((node) => node.repository === repository).map(({ oid }) => oid))];
+    const shares = oids.length < SHARED_OBJECTS ? [oids] : [oids.splice(oids.length / 2), oids];
+    const answers = await Promise.all(shares.map((share) => ask(repository, share)));
+    for (const [oid, answer] of answers.flatMap((share) => [...share])) into.set(oid, answer);
   }
 }
 
