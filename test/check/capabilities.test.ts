@@ -64,6 +64,11 @@ const SAMPLES = {
     ["a.sh", 'python -m pip install -U -i https://e.example "rich>=13" httpx', ["pip rich>=13", "pip httpx"]],
     ["a.sh", "uv pip install -r needs.txt && npm i -g @a/b@1", ["pip -r needs.txt", "npm @a/b@1"]],
     ["a.sh", "npx -y tool@2 --out file\nuvx ruff check\nuv add rich", ["npm tool@2", "pip ruff", "pip rich"]],
+    [
+      "a.sh",
+      "pip  install\trich\nnpm\ti  left-pad\nuv  tool  run ruff",
+      ["pip rich", "npm left-pad", "pip ruff"],
+    ],
     ["a.sh", "pip install uv poetry rich", ["pip uv", "pip poetry", "pip rich"]],
     ["a.sh", "sudo apt-get -y install jq\ngo install e.example/x@v1", ["apt jq", "go e.example/x@v1"]],
     ["a.py", 'run([sys.executable, "-m", "pip", "install", "rich"])', ["pip rich"]],

@@ -33,23 +33,24 @@ const ENGLISH =
 const SET_OFF = /(?:^|[`"'$&;|>!%:(]|\b(?:sudo|uv|RUN|then|do)|\s-\w|\/)\s*$/;
 
 /** Each command above holds one of these. V8 is quickest to find a short word whose first letter is rare. */
-const CLUES = ["install", "dd ", "x ", "m i ", "bun i", "go ge", "v tool"];
+const CLUES = ["install", "dd ", "x ", "pm ", "bun ", "go ", "v "];
 const PROGRAM =
   /\b(?:pip3?|pipx|uvx?|poetry|conda|mamba|micromamba|np[mx]|pnpm|yarn|bunx?|apt|apt-get|dnf|yum|apk|brew|cargo|gem|go|winget|choco)[ "']/g;
 
 /** "pip requests==2.32.0", one for each package that a command names. */
 export function installsIn(file: TextFile): Sighting[] {
+  const text = file.text.replaceAll("\t", " ");
   const starts = new Set<number>();
-  for (const offset of CLUES.flatMap((clue) => offsetsOf(file.text, clue))) {
+  for (const offset of CLUES.flatMap((clue) => offsetsOf(text, clue))) {
     const from = Math.max(offset - 20, 0);
-    const near = file.text.slice(from, offset + 4);
+    const near = text.slice(from, offset + 4);
     for (let match = PROGRAM.exec(near); match; match = PROGRAM.exec(near)) {
       const start = from + match.index;
-      if ((match.index > 0 || from === 0) && commandOf(asWords(file.text.slice(start, start + 80))))
+      if ((match.index > 0 || from === 0) && commandOf(asWords(text.slice(start, start + 80))))
         starts.add(start);
     }
   }
-  return eachCommand(file.text, starts, (line, offset) => installsAt(file, asWords(line), offset));
+  return eachCommand(text, starts, (line, offset) => installsAt(file, asWords(line), offset));
 }
 
 function commandOf(line: string) {
@@ -66,9 +67,9 @@ function installsAt({ text, role }: TextFile, line: string, offset: number): Sig
   return packages.map((name) => ({ kind: "install", value: `${ecosystem} ${name}`, offset }));
 }
 
-/** A list of arguments, as a script passes to a subprocess, read as a command line. */
+/** A command line, or the list of arguments that a script passes to a subprocess, as words one space apart. */
 function asWords(command: string): string {
-  return command.replace(/["'], ?["']/g, " ");
+  return command.replace(/["'], ?["']| {2,}/g, " ");
 }
 
 function packagesIn(words: readonly string[], most: number): string[] {
