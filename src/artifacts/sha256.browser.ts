@@ -10,7 +10,3 @@ export function createHasher(): Hasher {
   const state = algorithm.create();
   return { update: (bytes) => state.update(bytes), hex: () => bytesToHex(state.digest()) };
 }
-
-export function indexOfByte(bytes: Uint8Array, byte: number, from = 0): number {
-  return bytes.indexOf(byte, from);
-}

@@ -14,8 +14,3 @@ export function createHasher(): Hasher {
   const state = createHash("sha256");
   return { update: (bytes) => state.update(bytes), hex: () => state.digest("hex") };
 }
-
-/** Buffer's search is memchr, many times faster than a typed array's. */
-export function indexOfByte(bytes: Uint8Array, byte: number, from = 0): number {
-  return Buffer.prototype.indexOf.call(bytes, byte, from);
-}

@@ -82,15 +82,14 @@ export async function checkerFor(tree: Tree, options: SkillsOptions, severities:
           .map((file) => [file.path, referencesOf(links.linksIn(file), file.path, tree, folder)]),
       );
     const result: CheckedFile = {
-      ...resultOf(subject, { ...inspect, references }, shown),
+      ...resultOf(subject, { references, ...inspect }, shown),
       ...details?.detailsOf(subject, { references, folder: shown, fallbackName: name, requirePinnedSources }),
       ...(facts && { capabilities: placed(facts.capabilitiesOf(subject), shown) }),
       ...(fixed > 0 && { fixed }),
     };
     if (frames && result.findings.length > 0) addFrames(frames, result.findings, subject, shown);
-    const file = files.find(({ path }) => path === main?.path);
-    if (!declared || !file || isCommand) return { result };
-    return { result, named: { name: declared, place: target.path, shown, file, options: inspect, result } };
+    if (!declared || !main || isCommand) return { result };
+    return { result, named: { name: declared, place: target.path, shown, main, options: inspect, result } };
   };
 }
 

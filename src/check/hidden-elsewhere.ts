@@ -1,4 +1,5 @@
 // Concealed text that is not in the text of a file.
+import { indexOfByte } from "../artifacts/bytes.ts";
 import { type HiddenLine, hiddenLines } from "./hidden-lines.ts";
 import { textFile } from "./text-file.ts";
 
@@ -30,8 +31,8 @@ export function concealedInBytes(bytes: Uint8Array): HiddenLine | undefined {
 
 /** Where UTF-8 would start a tag or a supplementary selector. */
 function nextInPlane14(bytes: Uint8Array, from: number): number {
-  let at = bytes.indexOf(0xf3, from);
+  let at = indexOfByte(bytes, 0xf3, from);
   while (at >= 0 && (bytes[at + 1] !== 0xa0 || (bytes[at + 2] ?? 0) >> 3 !== 0x10))
-    at = bytes.indexOf(0xf3, at + 1);
+    at = indexOfByte(bytes, 0xf3, at + 1);
   return at;
 }

@@ -1,8 +1,11 @@
+import { type Member, sourcesOf } from "../bundle/list.ts";
 import type { CheckedFile } from "../generated/check.ts";
 import { ancestry, join, parentOf } from "../tree/paths.ts";
+import { NONE_TRACKED } from "../tree/tracking.ts";
 import type { Tree } from "../tree/tree.ts";
 import { compareFindings, findingsOf } from "./findings.ts";
-import type { InspectOptions, SkillFile } from "./input.ts";
+import type { InspectOptions } from "./input.ts";
+import { readMembers } from "./read.ts";
 import { placed, statusOf } from "./result.ts";
 import { duplicateName } from "./rules/duplicate-name.ts";
 import { subjectOf } from "./subject.ts";
@@ -15,7 +18,7 @@ export interface Named {
   /** What paths in its result start with. */
   readonly shown: string;
   /** Its instructions. */
-  readonly file: SkillFile;
+  readonly main: Member;
   readonly options: InspectOptions;
   readonly result: CheckedFile;
 }
@@ -24,11 +27,15 @@ export interface Named {
  * Adds a finding to the result of each skill whose name another has too. Equal copies in different folders
  * are one skill installed for several agents, and each plugin has names of its own.
  */
-export function markNamesakes(tree: Tree, skills: readonly Named[]): void {
+export async function markNamesakes(tree: Tree, skills: readonly Named[]): Promise<void> {
   const pluginOf = ({ place }: Named) =>
     [...ancestry(place)].find((path) => tree.kind(join(path, ".claude-plugin/plugin.json"))) ?? "";
   for (const group of sharing(skills, ({ name }) => name).flatMap((named) => sharing(named, pluginOf))) {
-    const parsed = group.map((skill) => ({ ...skill, subject: subjectOf([skill.file], skill.options) }));
+    await tree.load(sourcesOf(group.map(({ main }) => main)));
+    const parsed = group.map((skill) => ({
+      ...skill,
+      subject: subjectOf(readMembers(tree, [skill.main], skill.main.path, NONE_TRACKED), skill.options),
+    }));
     const siblings = sharing(parsed, ({ place }) => parentOf(place));
     const pairs = new Map([
       ...pairUp(parsed, ({ subject }) => subject.main?.file.text.trimEnd()),

@@ -11,17 +11,22 @@ export const MAX_INSPECTED_BYTES = 64 * 1024 ** 2;
 /** Where Git looks for the NUL that marks a binary. */
 const HEAD_BYTES = 8000;
 
-/** The bytes of a skill's `members`, which the tree must have loaded. */
+/** Fresh memory costs more than reading into it, so each skill's files take the place of the last one's. */
+let scratch: Uint8Array | undefined;
+
+/** The bytes of a skill's `members`, which the tree must have loaded. They are valid until the next call. */
 export function readMembers(
   tree: Tree,
   members: readonly Member[],
   main: string | undefined,
   tracking: Tracking,
 ): SkillFile[] {
+  scratch ??= new Uint8Array(4 * 1024 ** 2);
+  const room = scratch;
   let total = 0;
   return members.map(({ path, source, link }) => {
     if (source === undefined) return { path, link, content: new Uint8Array() };
-    const file = tree.read(source);
+    const file = tree.read(source, total === 0 ? room : room.subarray(total));
     total += file.size;
     if (path === main && file.size > MAX_SKILL_FILE_BYTES) throw overLimit(path, MAX_SKILL_FILE_BYTES);
     if (total > MAX_BUNDLE_BYTES) throw overLimit(`with ${path} it`, MAX_BUNDLE_BYTES);

@@ -33,7 +33,7 @@ export async function checkSkills(
       checked.push(done instanceof SkillsumError ? { result: inputError(path, done.message) } : done);
     }
   }
-  markNamesakes(
+  await markNamesakes(
     tree,
     checked.flatMap(({ named }) => named ?? []),
   );

@@ -1,3 +1,4 @@
+import { indexOfByte } from "../artifacts/bytes.ts";
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
 import { decodeText } from "../artifacts/text.ts";
 import { type SkillDocument, splitDocument } from "../skill/document.ts";
@@ -46,7 +47,7 @@ export function subjectOf(files: readonly SkillFile[], options: SubjectOptions):
     const mustBeText = role !== "data";
     if (text instanceof SkillsumError) {
       opaque.push({ path, content, fault: mustBeText ? text.message : undefined });
-    } else if (role !== "script" && content.includes(0)) {
+    } else if (role !== "script" && indexOfByte(content, 0) >= 0) {
       // ASCII saved as UTF-16 without a BOM is also valid UTF-8.
       const fault = `${path} holds NUL bytes, so it is not UTF-8 text (UTF-16?); save it as UTF-8`;
       opaque.push({ path, content, fault: mustBeText ? fault : undefined });
