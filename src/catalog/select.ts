@@ -1,0 +1,31 @@
+// Lets a name from `list` be typed into the commands that otherwise go by a skill's folder.
+import { declaredName } from "../verdict/declared-name.ts";
+import type { Verdict } from "../verdict/judge.ts";
+import type { Scope } from "../verdict/scope.ts";
+import { readNamed } from "./named.ts";
+
+/**
+ * Of a scope's `verdicts`, the skill that holds `name` in the catalog, and its copies. Any skill can write any
+ * name into its frontmatter, so that counts only where none of them holds the name.
+ */
+export async function calledInCatalog(
+  { machine, project }: Scope,
+  name: string,
+  verdicts: readonly Verdict[],
+): Promise<Verdict[]> {
+  const row = await readNamed(name, machine);
+  const own = row?.claims.find(({ owner, folder }) => owner?.root === project?.root && folder !== undefined);
+  const holder = verdicts.find(({ location }) => location === own?.found.location);
+  if (holder) return verdicts.filter((verdict) => verdict === holder || isCopy(verdict, holder));
+
+  const declaring: Verdict[] = [];
+  for (const verdict of verdicts) if ((await declaredName(verdict)) === name) declaring.push(verdict);
+  return declaring;
+}
+
+/** It has the same bytes now, or had them when both were approved. */
+function isCopy(one: Verdict, other: Verdict): boolean {
+  if (one.name !== other.name) return false;
+  if (one.bundle && one.bundle.sha256 === other.bundle?.sha256) return true;
+  return one.pin !== undefined && one.pin.entry.bundle_sha256 === other.pin?.entry.bundle_sha256;
+}
