@@ -103,7 +103,8 @@ async function fetchCommits(
   try {
     await runGit([...signIn, ...fetch], {
       cwd: repository.root,
-      options: { allowConfig: [key], timeout: { block: 600_000 } },
+      allowConfig: [key],
+      silenceMs: 600_000,
     });
   } catch (error) {
     throw new SkillsumError(

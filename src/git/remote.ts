@@ -58,16 +58,12 @@ export function gitWithTransport(
     cwd: repository.root,
     env,
     maxOutput: 64 * 1024 ** 2,
-    options: {
-      config: CONFIG,
-      allowEnvironment: Object.keys(env),
-      // Only CONFIG and the user's own GIT_CONFIG_KEY_n set anything.
-      allowConfig: ["*"],
-      timeout: { block: SILENCE_MS },
-      // A helper that outlives a killed Git would hold its pipes open.
-      completion: { onClose: true, onExit: 2000 },
-      abort: signal,
-      progress: progress && ((event) => progress(event.stage, event.progress)),
-    },
+    allowEnvironment: Object.keys(env),
+    config: CONFIG,
+    // Only CONFIG and the user's own GIT_CONFIG_KEY_n set anything.
+    allowConfig: ["*"],
+    silenceMs: SILENCE_MS,
+    signal,
+    progress,
   });
 }

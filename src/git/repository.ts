@@ -34,7 +34,7 @@ const USER_CONFIG = ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYS
 function callIn(repository: Repository, extra: Exchange): GitCall {
   // `git commit -a` stages into a temporary index, and names it in GIT_INDEX_FILE.
   const allowEnvironment = repository.current ? [...USER_CONFIG, "GIT_INDEX_FILE"] : USER_CONFIG;
-  return { ...extra, cwd: repository.root, options: { allowEnvironment } };
+  return { ...extra, cwd: repository.root, allowEnvironment };
 }
 
 /** Runs a local Git command in a repository. simple-git is loaded on first use. */

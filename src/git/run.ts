@@ -1,31 +1,44 @@
 import { Readable } from "node:stream";
-import { type SimpleGit, type SimpleGitOptions, simpleGit } from "simple-git";
+import { type SimpleGit, simpleGit } from "simple-git";
 import { SkillsumError } from "../artifacts/errors.ts";
 import type { Exchange } from "./repository.ts";
 
+export const NO_GIT = "Git is not installed, or not on PATH";
+
+/** Everything that a caller may set. simple-git's own options stay in this file, so none can be overridden unseen. */
 export interface GitCall extends Exchange {
   readonly cwd: string;
   /** Git's whole environment. Default: that of this process. */
   readonly env?: Readonly<Record<string, string | undefined>>;
-  /** simple-git's options, such as the environment variables and config keys to let through. */
-  readonly options?: Partial<SimpleGitOptions>;
+  /** The variables to let through that simple-git would hold back. */
+  readonly allowEnvironment?: readonly string[];
+  /** Settings as `KEY=VALUE`. */
+  readonly config?: readonly string[];
+  /** The keys that `config`, the arguments or the environment may set. */
+  readonly allowConfig?: readonly string[];
+  /** For a command that reaches a remote: how long Git may stay silent. */
+  readonly silenceMs?: number;
+  readonly progress?: ((stage: string, percent: number) => void) | undefined;
 }
 
-function client(
-  { cwd, input, env, maxOutput, signal, answers = [], options = {} }: GitCall,
-  pipes: unknown[],
-) {
+/** A transport helper that outlives a killed Git would hold its pipes open. */
+const HELPER_GRACE_MS = 2000;
+
+function client(call: GitCall, pipes: unknown[]) {
+  const { input, env, maxOutput, silenceMs, progress, answers = [] } = call;
   let printed = 0;
   const git = simpleGit({
-    abort: signal,
-    ...options,
-    baseDir: cwd,
+    baseDir: call.cwd,
     strict: true,
+    abort: call.signal,
+    allowEnvironment: [...(call.allowEnvironment ?? [])],
     // A repository's own config could otherwise name a program for Git to run on every read of the index.
-    config: ["core.fsmonitor=false", ...(options.config ?? [])],
-    allowConfig: ["core.fsmonitor", ...(options.allowConfig ?? [])],
+    config: ["core.fsmonitor=false", ...(call.config ?? [])],
+    allowConfig: ["core.fsmonitor", ...(call.allowConfig ?? [])],
+    timeout: silenceMs ? { block: silenceMs } : undefined,
+    progress: progress && ((event) => progress(event.stage, event.progress)),
     // The default waits 50 ms after the exit event.
-    completion: options.completion ?? { onClose: true, onExit: false },
+    completion: { onClose: true, onExit: silenceMs ? HELPER_GRACE_MS : false },
     // simple-git leaves stdin open for an empty string, and a command that reads it would wait for ever.
     input: () => Buffer.from(input ?? ""),
     // By default, a non-zero exit with nothing on stderr counts as success.
@@ -60,7 +73,7 @@ async function explained<T>(
     // A transport helper can outlive a killed Git, and its end of these would keep this process alive.
     for (const pipe of pipes) if (pipe instanceof Readable) pipe.destroy();
     const text = error instanceof Error ? error.message : String(error);
-    const cause = text.includes("spawn git ENOENT") ? "Git is not installed, or not on PATH" : text.trim();
+    const cause = text.includes("spawn git ENOENT") ? NO_GIT : text.trim();
     throw new SkillsumError("git", `git ${command} failed in ${call.cwd}: ${cause.slice(0, 2000)}`, {
       cause: error,
     });

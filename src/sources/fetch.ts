@@ -1,9 +1,11 @@
 // Brings commits into a cache repository. Nothing is checked out by Git, so no filter, hook or attribute runs.
+
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { causeOf, SkillsumError } from "../artifacts/errors.ts";
 import type { Machine } from "../config/machine.ts";
 import { gitWithTransport, SILENCE_MS, type Transport } from "../git/remote.ts";
 import { findCommit, type Repository } from "../git/repository.ts";
+import { NO_GIT } from "../git/run.ts";
 import { historyRepository, holdingCache, objectsRepository } from "./cache.ts";
 import type { Remote } from "./spec.ts";
 
@@ -19,8 +21,6 @@ interface Link {
   readonly remote: Remote;
   readonly transport: Transport;
 }
-
-export const NO_GIT = "Git is not installed, or not on PATH";
 
 const FULL_COMMIT = /^[\da-f]{40}(?:[\da-f]{24})?$/;
 const SHORT_COMMIT = /^[\da-f]{7,39}$/i;

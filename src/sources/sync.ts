@@ -1,11 +1,12 @@
 import { causeOf, SkillsumError, systemCode } from "../artifacts/errors.ts";
 import type { Machine } from "../config/machine.ts";
 import type { SyncResult } from "../generated/sync.ts";
+import { NO_GIT } from "../git/run.ts";
 import { holdingCache, isCheckedOut, objectsRepository, recordOf, updateRecord } from "./cache.ts";
 import { checkOut } from "./checkout.ts";
 import { sourceFiles } from "./commit.ts";
 import type { Source } from "./declared.ts";
-import { discardIfDamaged, type FetchOptions, fetchCommit, fetchTip, NO_GIT } from "./fetch.ts";
+import { discardIfDamaged, type FetchOptions, fetchCommit, fetchTip } from "./fetch.ts";
 import { prune, pruneFormerPins } from "./prune.ts";
 
 export type { SyncResult };

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { git } from "../../src/git/repository.ts";
+import { runGit } from "../../src/git/run.ts";
 import { commitTree } from "../../src/tree/git.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -26,4 +27,19 @@ test("a load too large to take unmeasured still gives every file whole", async (
       [1, 1],
     ],
   );
+});
+
+test("each of a caller's settings takes effect beside the defaults", async (t) => {
+  const { root, env } = sandbox(t, { other: "[tea]\nfrom = file\n" });
+  const call = {
+    cwd: root,
+    env: { PATH: env.PATH, GIT_CONFIG_GLOBAL: `${root}/other` },
+    allowEnvironment: ["GIT_CONFIG_GLOBAL"],
+    config: ["tea.given=yes"],
+    allowConfig: ["tea.given"],
+    silenceMs: 20_000,
+  };
+  const args = ["config", "--get-regexp", "^tea|fsmonitor"];
+  assert.equal(await runGit(args, call), "tea.from file\ncore.fsmonitor false\ntea.given yes\n");
+  await assert.rejects(runGit(args, { ...call, signal: AbortSignal.abort() }), /abort/i);
 });
