@@ -1,9 +1,12 @@
 import { sha256 } from "#sha256";
 import type { ApprovalReport } from "../generated/approval.ts";
-import { EMPTY_LOCK, type Entry, type Lock } from "../lock/format.ts";
-import { updateLock } from "../lock/write.ts";
+import { EMPTY_LOCK, type Entry, formatLock, type Lock } from "../lock/format.ts";
+import { readLock } from "../lock/read.ts";
+import { holdingLock, stageLock } from "../lock/write.ts";
+import { commitWithReceipts } from "../receipts/commit.ts";
 import { digestsOf, type Facts, recordAll } from "../receipts/record.ts";
 import { store } from "../store/store.ts";
+import { diskTree } from "../tree/disk.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { factsOf } from "../verdict/receipt-facts.ts";
 import { followAttributes, protectScripts } from "./attributes.ts";
@@ -33,9 +36,11 @@ export async function applyApproval(
   const dropped: string[] = [];
   let gitattributes: readonly string[] = [];
 
-  const written = await updateLock(lockFile, async (current) => {
+  const written = await holdingLock(lockFile, async () => {
+    // Read again under the mutex, so that concurrent approvals all survive.
+    const current = await readLock(diskTree(), lockFile.path);
     const lock = prepare(current);
-    if (!lock) return current ?? EMPTY_LOCK;
+    if (!lock) return false;
     const attributes =
       project?.repository &&
       (await protectScripts(project.repository, steps, (await scope.ignored()) ?? new Set()));
@@ -54,10 +59,12 @@ export async function applyApproval(
       const moved = source?.to && { source: source.to.pin.url, source_commit: source.to.commit };
       receipts.push(moved ? { ...facts, ...moved, outcome: "approved" } : facts);
     }
-    // Receipts come first, so that no approval takes effect without one.
-    await recordAll(scope, receipts);
-    const next = { ...lock, skills: new Map([...skills, ...pinned]) };
-    return { ...next, ...sourceSteps?.applyMoves(scope, next, moves) };
+    const approved = { ...lock, skills: new Map([...skills, ...pinned]) };
+    const next = { ...approved, ...sourceSteps?.applyMoves(scope, approved, moves) };
+    const differs = !current || formatLock(current) !== formatLock(next);
+    if (differs) await commitWithReceipts(scope, receipts, stageLock(lockFile, next));
+    else await recordAll(scope, receipts);
+    return differs;
   });
 
   return {

@@ -4,7 +4,7 @@ import { requireRepository } from "../config/project.ts";
 import { git, listIndex, type Repository, readBlobs } from "../git/repository.ts";
 import { EMPTY_LOCK, type Entry, type Lock, parseLock } from "../lock/format.ts";
 import { type Clash, mergeLocks, type Sides } from "../lock/merge.ts";
-import { holdingLock, writeLock } from "../lock/write.ts";
+import { holdingLock, stageLock } from "../lock/write.ts";
 import { relativeTo } from "../tree/paths.ts";
 import { scan } from "../verdict/scan.ts";
 import { openProjectScope, projectLockFile, requireProject, type Scope } from "../verdict/scope.ts";
@@ -45,7 +45,7 @@ export async function resolveLock(options: MachineOptions = {}): Promise<Approva
         });
       }
     }
-    writeLock(lockFile, lock);
+    stageLock(lockFile, lock).commit();
     await git(repository, ["add", "--", path]);
     return { ...emptyReport(lockFile.path), ok: refused.length === 0, written: true, refused };
   });

@@ -62,3 +62,7 @@ export function orError<T>(action: () => Promise<T>): Promise<T | SkillsumError>
 export function cannotRead(path: string, error: unknown): SkillsumError {
   return new SkillsumError("unreadable", `cannot read ${path}: ${causeOf(error)}`, { cause: error });
 }
+
+export function cannotWrite(path: string, error: unknown): SkillsumError {
+  return new SkillsumError("unwritable", `cannot write ${path}: ${causeOf(error)}`, { cause: error });
+}

@@ -35,3 +35,9 @@ export function codePointOf(character: string): string {
 export function shellQuoted(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+/** "a, b and 3 more". */
+export function firstFew(items: readonly string[], most: number): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).join(", ") + more;
+}

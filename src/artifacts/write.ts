@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { causeOf, SkillsumError } from "./errors.ts";
+import { cannotWrite, SkillsumError } from "./errors.ts";
 
 export interface WriteOptions {
   /** Permissions, less the umask. Default: those of the file being replaced. */
@@ -23,19 +23,42 @@ export interface WriteOptions {
   readonly durable?: boolean;
 }
 
+type Content = string | Uint8Array | Iterable<Uint8Array>;
+
+/** New content that lies whole beside its file. */
+export interface StagedWrite {
+  /** Puts it in the file's place. */
+  commit(): void;
+  /** Removes it, unless it was committed. */
+  discard(): void;
+}
+
 /**
  * Replaces a file whole or not at all, making its folders.
  *
  * write-file-atomic is not used: it issues one write() and ignores a short count, so on a full disk it
  * renames a truncated file into place.
  */
-export function writeAtomic(
-  path: string,
-  content: string | Uint8Array | Iterable<Uint8Array>,
-  options: WriteOptions = {},
-): void {
+export function writeAtomic(path: string, content: Content, options: WriteOptions = {}): void {
+  stageWrite(path, content, options).commit();
+}
+
+/** All of `writeAtomic` but the rename, for a change that needs a receipt once it is sure to fit. */
+export function stageWrite(path: string, content: Content, options: WriteOptions = {}): StagedWrite {
   let temporary: string | undefined;
-  try {
+  const discard = () => {
+    if (temporary) rmSync(temporary, { force: true });
+  };
+  const orDiscard = <T>(action: () => T): T => {
+    try {
+      return action();
+    } catch (error) {
+      discard();
+      throw error instanceof SkillsumError ? error : cannotWrite(path, error);
+    }
+  };
+
+  return orDiscard(() => {
     const existing = statSync(path, { throwIfNoEntry: false });
     if (!existing) mkdirSync(dirname(path), { recursive: true, mode: options.folderMode });
     const target = existing && options.followLink ? realpathSync(path) : path;
@@ -50,10 +73,6 @@ export function writeAtomic(
     } finally {
       closeSync(fd);
     }
-    renameSync(temporary, target);
-  } catch (error) {
-    if (temporary) rmSync(temporary, { force: true });
-    if (error instanceof SkillsumError) throw error;
-    throw new SkillsumError("unwritable", `cannot write ${path}: ${causeOf(error)}`, { cause: error });
-  }
+    return { commit: () => orDiscard(() => renameSync(candidate, target)), discard };
+  });
 }

@@ -1,11 +1,10 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { withMutex } from "../artifacts/mutex.ts";
-import { writeAtomic } from "../artifacts/write.ts";
+import { type StagedWrite, stageWrite, writeAtomic } from "../artifacts/write.ts";
 import { LOCK_SCHEMA_TEXT } from "../generated/lock-schema-text.ts";
 import { diskTree } from "../tree/disk.ts";
 import { join, parentOf } from "../tree/paths.ts";
 import { formatLock, LOCK_SCHEMA_FILE, type Lock } from "./format.ts";
-import { readLock } from "./read.ts";
 
 export interface LockFile {
   readonly path: string;
@@ -26,25 +25,8 @@ export function holdingLock<T>({ path, owner }: LockFile, action: () => T | Prom
   return withMutex(mutex, action);
 }
 
-/** Call inside `holdingLock`. */
-export function writeLock({ path, owner }: LockFile, lock: Lock): void {
+/** The one way that a lock is written. Call inside `holdingLock`. */
+export function stageLock({ path, owner }: LockFile, lock: Lock): StagedWrite {
   writeAtomic(join(parentOf(path), LOCK_SCHEMA_FILE), LOCK_SCHEMA_TEXT, { durable: false });
-  writeAtomic(path, formatLock(lock), { followLink: owner === "user" });
-}
-
-/**
- * The one way that a lock changes. `change` gets the lock as it is now, so concurrent changes all survive.
- * Returns whether anything was written.
- */
-export function updateLock(
-  file: LockFile,
-  change: (lock: Lock | undefined) => Lock | Promise<Lock>,
-): Promise<boolean> {
-  return holdingLock(file, async () => {
-    const before = await readLock(diskTree(), file.path);
-    const after = await change(before);
-    if (before && (before === after || formatLock(before) === formatLock(after))) return false;
-    writeLock(file, after);
-    return true;
-  });
+  return stageWrite(path, formatLock(lock), { followLink: owner === "user" });
 }

@@ -1,8 +1,9 @@
 // One folder for each URL: `objects` (a repository with no files checked out), `state.json`, and under
 // `commits` the files of each commit in use. Nothing in it is trusted: skills are hashed where they lie.
+
 import { mkdirSync } from "node:fs";
 import { sha256 } from "#sha256";
-import { attempt, causeOf, SkillsumError } from "../artifacts/errors.ts";
+import { attempt, cannotWrite, SkillsumError } from "../artifacts/errors.ts";
 import { withMutex } from "../artifacts/mutex.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
 import { writeAtomic } from "../artifacts/write.ts";
@@ -49,7 +50,7 @@ export function holdingCache<T>(machine: Machine, remote: Remote, action: () => 
     // A private repository's files are for this user alone.
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new SkillsumError("unwritable", `cannot write ${folder}: ${causeOf(error)}`, { cause: error });
+    throw cannotWrite(folder, error);
   }
   return withMutex(`${folder}/busy`, action, { waitMs: WAIT_MS });
 }

@@ -1,6 +1,7 @@
 // Writes a commit's files from Git's objects, byte for byte. A checkout appears whole or not at all.
+
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { causeOf, SkillsumError, systemCode } from "../artifacts/errors.ts";
+import { cannotWrite, SkillsumError, systemCode } from "../artifacts/errors.ts";
 import type { Machine } from "../config/machine.ts";
 import { blobSizes, type GitFile, type Repository, readBlobs } from "../git/repository.ts";
 import { join, parentOf } from "../tree/paths.ts";
@@ -43,7 +44,7 @@ export async function checkOut(machine: Machine, remote: Remote, commit: string,
     renameSync(`${scratch}/new`, folder);
   } catch (error) {
     if (!systemCode(error)) throw error;
-    throw new SkillsumError("unwritable", `cannot write ${folder}: ${causeOf(error)}`, { cause: error });
+    throw cannotWrite(folder, error);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
