@@ -25,8 +25,12 @@ interface Link {
 const FULL_COMMIT = /^[\da-f]{40}(?:[\da-f]{24})?$/;
 const SHORT_COMMIT = /^[\da-f]{7,39}$/i;
 
-/** Git writes a ref only once it has everything that the ref reaches, so this one marks a whole commit. */
-const markOf = (commit: string) => `refs/skillsum/commits/${commit}`;
+/** Git writes a ref only once it has everything that the ref reaches, so each of these marks a whole commit. */
+const MARKS = "refs/skillsum/commits";
+const markOf = (commit: string) => `${MARKS}/${commit}`;
+
+/** Dropping objects rewrites all the others, so it waits for this many unused commits. */
+const UNUSED_COMMITS = 5;
 
 function linkTo(machine: Machine, remote: Remote, options: FetchOptions, repository: Repository): Link {
   mkdirSync(repository.root, { recursive: true });
@@ -52,6 +56,21 @@ export async function discardIfDamaged(machine: Machine, remote: Remote): Promis
     if (causeOf(error).includes(NO_GIT)) throw error;
     rmSync(link.repository.root, { recursive: true, force: true });
   }
+}
+
+/** Drops the objects of commits that are not in use, once there are enough. Call inside `holdingCache`. */
+export async function dropCommits(
+  machine: Machine,
+  remote: Remote,
+  isInUse: (commit: string) => boolean,
+  { signal }: FetchOptions,
+): Promise<void> {
+  const link = linkTo(machine, remote, { signal }, objectsRepository(machine, remote));
+  const marked = await run(link, ["for-each-ref", "--format=%(objectname)", MARKS]);
+  const unused = marked.split("\n").filter((commit) => commit !== "" && !isInUse(commit));
+  if (unused.length < UNUSED_COMMITS) return;
+  for (const commit of unused) await run(link, ["update-ref", "-d", markOf(commit)]);
+  await run(link, ["gc", "--quiet", "--prune=now"]);
 }
 
 /** Fetches the remote's ref with all its ancestors. */

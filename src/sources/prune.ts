@@ -1,10 +1,12 @@
-// Removes checkouts that nothing serves any more. Call these inside `holdingCache`.
+// Removes checkouts and objects that nothing serves any more. Call these inside `holdingCache`.
+
 import { renameSync, rmSync } from "node:fs";
-import { attempt, SkillsumError } from "../artifacts/errors.ts";
+import { attempt, orError, SkillsumError } from "../artifacts/errors.ts";
 import type { Machine } from "../config/machine.ts";
 import { diskTree, realTreePath } from "../tree/disk.ts";
 import { readWhole } from "../tree/tree.ts";
 import { cacheFolder, checkoutFolder, isCheckedOut, readState, updateState } from "./cache.ts";
+import { dropCommits, type FetchOptions } from "./fetch.ts";
 import type { Remote } from "./spec.ts";
 
 /** An agent may still be running scripts from a former pin, and another branch may still have it. */
@@ -43,4 +45,20 @@ export function pruneFormerPins(machine: Machine, remote: Remote): void {
   if (old.length === 0) return;
   updateState(machine, remote, (state) => ({ ...state, pinned: pinned.filter((it) => !old.includes(it)) }));
   prune(machine, remote, old);
+}
+
+/**
+ * Prunes the objects of commits that are neither pinned, checked out nor waiting. `replaced` has only just stopped
+ * waiting, and someone may be reviewing it. A failure costs only disk space, so it fails no sync.
+ */
+export async function pruneObjects(
+  machine: Machine,
+  remote: Remote,
+  replaced: string | undefined,
+  options: FetchOptions,
+) {
+  const { refs, pinned } = readState(machine, remote);
+  const named = new Set([replaced, ...pinned, ...refs.map((record) => record.commit)]);
+  const isInUse = (commit: string) => named.has(commit) || isCheckedOut(machine, remote, commit);
+  await orError(() => dropCommits(machine, remote, isInUse, options));
 }

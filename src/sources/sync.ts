@@ -7,7 +7,7 @@ import { checkOut } from "./checkout.ts";
 import { sourceFiles } from "./commit.ts";
 import type { Source } from "./declared.ts";
 import { discardIfDamaged, type FetchOptions, fetchCommit, fetchTip } from "./fetch.ts";
-import { prune, pruneFormerPins } from "./prune.ts";
+import { prune, pruneFormerPins, pruneObjects } from "./prune.ts";
 
 export type { SyncResult };
 
@@ -90,6 +90,7 @@ async function bringUp(
     await sourceFiles(objectsRepository(machine, source), commit);
   const now = new Date().toISOString();
   updateRecord(machine, source, { commit, tag, synced_at: now, tried_at: now, error: undefined });
+  if (before && commit !== before.commit) await pruneObjects(machine, source, before.commit, options);
 
   const tagged = pinned ? pin?.tag && pin.ref === source.ref && pinned : before?.tag && before.commit;
   return {
