@@ -19,9 +19,11 @@ const DROPPED = /(?:^|\/)(?:metadata\.json$|(?:\.git|__pycache__|__pypackages__)
 /** The program sorts paths in its user's locale. These give the orders that differ on real skills. */
 const LOCALES = ["en", undefined, "cs", "lt", "et", "th", "da"];
 
+// The one hash takes in the dropped file's bytes, and the program keeps no copy of a remote source.
 const MISMATCHED =
-  "its files do not give the hash: either they were edited, or the source has a metadata.json or a link, " +
-  "which `skills` does not install as it hashed them";
+  "its files do not give the hash: either they were edited, or its source has a metadata.json or a link, " +
+  "which `skills` does not install as it hashed them; only the source can tell which, so compare the two " +
+  "or install it again before you rely on skillsum's pin of it";
 
 const HASH_LIMIT =
   "A hash of `skills` covers no modes, nor where one file ends and the next begins, and `skills` rewrites it on each install.";

@@ -95,6 +95,10 @@ test(
       ["unprovable", false],
       ["matches", true],
     ]);
+    assert.match(
+      project.run("verify", "--foreign").stdout,
+      /has a metadata\.json.*only the source can tell.*install it again.*`skillsum init`/s,
+    );
     project.ok("init");
     assert.deepEqual(judged(), [
       ["unprovable", true],
