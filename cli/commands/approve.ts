@@ -64,8 +64,11 @@ async function confirm(plan: ApprovalPlan): Promise<boolean> {
     );
   const { reviewPlan } = await import("../../src/review/pending.ts");
   const { reviewText } = await import("../../src/report/review-text.ts");
-  note(reviewText(await reviewPlan(plan), paintFor(2)));
+  const review = await reviewPlan(plan);
+  note(reviewText(review, paintFor(2)));
+  // A move takes two steps, and is one skill.
+  const moves = review.skills.flatMap(({ change, locations }) => (change === "moved" ? locations : []));
   const sources = plan.steps.filter((step) => step.source).length;
-  const skills = count(plan.steps.length - sources, "skill");
+  const skills = count(plan.steps.length - sources - moves.length, "skill");
   return ask(`Approve ${sources > 0 ? `${count(sources, "source")} and ${skills}` : skills}?`);
 }

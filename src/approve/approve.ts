@@ -3,6 +3,7 @@ import type { SigningOptions } from "../attest/options.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import { findProject } from "../config/project.ts";
 import { userLocation } from "../discover/user.ts";
+import { leftBehind } from "../review/moves.ts";
 import { diskTree } from "../tree/disk.ts";
 import { join } from "../tree/paths.ts";
 import { openProjectScope, openScope, requireLock, type Scope } from "../verdict/scope.ts";
@@ -27,9 +28,8 @@ export async function approve(options: ApproveOptions): Promise<ApprovalReport> 
   const scope = opened.project ? opened : await withPersonalSkills(opened, options.names ?? []);
 
   const { withCurrentSources } = await import("./foreign-sources.ts");
-  const plan = await withCurrentSources(
-    await planApproval(scope, { ...options, signing: options.sign !== undefined }),
-  );
+  const planned = await planApproval(scope, { ...options, signing: options.sign !== undefined });
+  const plan = await withMovesCompleted(await withCurrentSources(planned));
   const refused = [...plan.refused];
   const unsigned = [...(plan.unsigned ?? [])];
   if (plan.steps.length === 0) {
@@ -42,6 +42,15 @@ export async function approve(options: ApproveOptions): Promise<ApprovalReport> 
     throw new SkillsumError("refused", "nothing was approved");
   const report = await applyApproval(plan);
   return signPinned ? signPinned(report) : report;
+}
+
+/** Approving a moved skill also drops the entry at its old location. */
+async function withMovesCompleted(plan: ApprovalPlan): Promise<ApprovalPlan> {
+  const origins = await leftBehind(
+    plan.scope,
+    plan.steps.map(({ verdict }) => verdict),
+  );
+  return { ...plan, steps: [...plan.steps, ...origins.map((verdict) => ({ verdict, entry: undefined }))] };
 }
 
 /** Lets `approve --user NAME` reach a skill of the current project, where none of the user's has that name. */

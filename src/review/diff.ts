@@ -3,6 +3,7 @@ import { hasSources, scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type ScopeOptions } from "../verdict/scope.ts";
 import { scanNamed } from "../verdict/select.ts";
 import type { Review } from "./compare.ts";
+import { leftBehind } from "./moves.ts";
 
 export interface DiffOptions extends Omit<ScopeOptions, "configRef"> {
   /** Review only these skills, by name, location or path. */
@@ -34,5 +35,6 @@ export async function diff({ base, names = [], ...options }: DiffOptions = {}): 
     ({ ok, status, bundle, pin }) =>
       !ok || status === "unmanaged" || (bundle && bundle.sha256 !== pin?.entry.bundle_sha256),
   );
-  return { ...(await reviewVerdicts(scope, differing)), locked: scope.lock !== undefined };
+  const review = await reviewVerdicts(scope, [...differing, ...(await leftBehind(scope, differing))]);
+  return { ...review, locked: scope.lock !== undefined };
 }

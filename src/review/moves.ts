@@ -2,7 +2,12 @@
 
 import type { ManifestFile } from "../bundle/digest.ts";
 import { lfHash } from "../bundle/digest.ts";
+import { isSourceSkill } from "../sources/locations.ts";
 import { isSkillFile } from "../tree/paths.ts";
+import { judgeAbsent } from "../verdict/absent.ts";
+import type { Verdict } from "../verdict/judge.ts";
+import type { Scope } from "../verdict/scope.ts";
+import { survey } from "../verdict/survey.ts";
 
 /** What a skill that left and one that arrived are recognised by. */
 export interface Likeness {
@@ -52,4 +57,24 @@ export function originsOf<Skill>(
 
 export function movedFrom(location: string): string {
   return `Moved from ${location}`;
+}
+
+/** For each new skill that is a missing one under another location, the missing one. */
+export function movesAmong(verdicts: readonly Verdict[]): Map<Verdict, Verdict> {
+  const having = (status: Verdict["status"]) =>
+    verdicts.filter((verdict) => verdict.status === status && !isSourceSkill(verdict.location));
+  return originsOf(having("missing"), having("unlisted"), ({ name, bundle, pin }) => {
+    const files = (bundle ?? pin?.entry)?.files;
+    return files && { name, files };
+  });
+}
+
+/** The entries, besides those in `chosen`, that its new skills were moved from. Naming a moved skill means both. */
+export async function leftBehind(scope: Scope, chosen: readonly Verdict[]): Promise<Verdict[]> {
+  if (!chosen.some(({ status }) => status === "unlisted")) return [];
+  const known = new Set(chosen.map(({ location }) => location));
+  const absent = (await survey(scope)).absent.filter(([location]) => !known.has(location));
+  // A reason, such as that Git ignores the location, says that the skill has not gone anywhere.
+  const gone = (await judgeAbsent(scope, absent)).filter(({ reason }) => reason === undefined);
+  return [...movesAmong([...chosen, ...gone]).values()].filter(({ location }) => !known.has(location));
 }

@@ -9,7 +9,7 @@ import type { Scope } from "../verdict/scope.ts";
 import { vouchedMark } from "../verdict/verify.ts";
 import { EMPTY_REVIEW, type Review } from "./compare.ts";
 import { entryNotes } from "./entry-notes.ts";
-import { movedFrom, originsOf } from "./moves.ts";
+import { movedFrom, movesAmong } from "./moves.ts";
 import { type Pair, reviewPairs } from "./pairs.ts";
 
 /** Reviews each of `verdicts` against its entry. */
@@ -45,7 +45,12 @@ async function reviewOf(scope: Scope, steps: readonly Step[], signing = false): 
       });
     else if (!onlyFollowsSource) pairs.push(withOrigin({ ...pairOf(verdict, before), notes }, origin));
   }
-  const skills = await reviewPairs(scope, pairs);
+  // A move speaks for the entry that it leaves behind.
+  const left = new Set(pairs.map((pair) => pair.origin));
+  const skills = await reviewPairs(
+    scope,
+    pairs.filter((pair) => !left.has(pair.location)),
+  );
   const ok = steps.every((step) => step.verdict.ok);
   return { ...EMPTY_REVIEW, ok, changed: skills.length + notices.length > 0, skills, notices };
 }
@@ -65,17 +70,7 @@ async function baselineOf(
   return { before: { ...pin?.entry, ...signed }, note: "Compared with the last signed version" };
 }
 
-/** For each new skill that is a missing one under another location, the missing one. */
-function movesAmong(verdicts: readonly Verdict[]): Map<Verdict, Verdict> {
-  const having = (status: Verdict["status"]) =>
-    verdicts.filter((verdict) => verdict.status === status && !isSourceSkill(verdict.location));
-  return originsOf(having("missing"), having("unlisted"), ({ name, bundle, pin }) => {
-    const files = (bundle ?? pin?.entry)?.files;
-    return files && { name, files };
-  });
-}
-
-/** A moved skill is compared with what was approved at its old location, which is still listed as gone. */
+/** A moved skill is compared with what was approved at its old location. */
 function withOrigin(pair: Pair, origin: Verdict | undefined): Pair {
   if (!origin?.pin) return pair;
   const notes = [movedFrom(origin.location), ...(pair.notes ?? [])];

@@ -104,7 +104,7 @@ test("a team takes its skills through a week", async (t) => {
     assert.doesNotMatch(said("init"), /hooks install/);
   });
 
-  await t.test("a rename is reviewed as a move, and fails until both locations are approved", () => {
+  await t.test("a rename is reviewed as a move, and fails until it is approved", () => {
     project.git("mv", TEA, CHAI);
     project.remove(".claude");
     project.write({ [`${CHAI}/SKILL.md`]: skillText("chai", "Warm the pot.") });

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { stripVTControlCharacters } from "node:util";
 import { needsPrograms } from "../support/needs.ts";
 import { CLI, skillText } from "../support/sandbox.ts";
-import { pinned, verified } from "../support/verdicts.ts";
+import { lockOf, pinned, verified } from "../support/verdicts.ts";
 
 const TEA = "skills/tea/SKILL.md";
 const onPty = process.platform === "linux" ? needsPrograms("script") : { skip: "needs util-linux's script" };
@@ -53,6 +53,41 @@ test(
     assert.equal(verified(project).exit, 0);
   },
 );
+
+test("a renamed skill is shown as one move, and approving it drops only its old entry", onPty, async (t) => {
+  const project = pinned(t, {
+    [TEA]: skillText("tea", "Read before."),
+    "skills/jam/SKILL.md": skillText("jam"),
+  });
+  project.git("mv", "skills/tea", "skills/chai");
+  project.remove("skills/jam");
+  assert.deepEqual(
+    project.json("diff", "chai").json.skills.map(({ change, notes, files }) => [change, notes, files]),
+    [["moved", ["Moved from skills/tea"], []]],
+  );
+  const { screen } = await approveOnPty(project, "chai", () => "y\n");
+  assert.match(screen, /Moved from skills\/tea.*Approve 1 skill\?.*skills\/tea {2}entry removed/s);
+  assert.doesNotMatch(screen, /Read before|jam/);
+  assert.deepEqual(Object.keys(lockOf(project).skills), ["skills/chai", "skills/jam"]);
+});
+
+test("a moved skill's edits are shown, and if it is refused its old entry stays", (t) => {
+  const project = pinned(t, { [TEA]: skillText("tea"), "skills/tea/notes.md": "Notes.\n" });
+  project.git("mv", "skills/tea", "skills/chai");
+  project.write({ "skills/chai/SKILL.md": skillText("chai", "Added.") });
+  assert.match(project.ok("diff", "chai"), /Moved from skills\/tea.*│\+ Added\./s);
+  project.write({ ".gitignore": "notes.md\n" });
+  project.git("rm", "--cached", "--force", "skills/chai/notes.md");
+  assert.match(project.run("approve", "chai", "--yes").stdout, /Git ignores notes\.md/);
+  assert.deepEqual(Object.keys(lockOf(project).skills), ["skills/tea"]);
+});
+
+test("a copy is no move from an entry whose skill other clones may have", (t) => {
+  const project = pinned(t, { [TEA]: skillText("tea"), ".gitignore": "/skills/tea\n" });
+  project.remove("skills/tea");
+  project.write({ "skills/chai/SKILL.md": skillText("tea") });
+  assert.deepEqual(project.json("approve", "chai", "--yes").json.dropped, []);
+});
 
 for (const [title, keys] of [
   ["no", "n\n"],
