@@ -14,6 +14,8 @@ convert validate summarise migrate inspect render publish compare extract schedu
   /\s+/,
 );
 
+export const TASK = "convert the invoice table and publish a report";
+
 /** Mulberry32. */
 export function seededRandom(seed: number): () => number {
   let state = seed;

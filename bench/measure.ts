@@ -17,7 +17,7 @@ export interface Subject {
   /** Exit codes that count as having done the work. Default: 0. */
   readonly exits?: readonly number[];
   /** Runs before each timing, outside it. */
-  readonly before?: () => void;
+  readonly before?: (() => void) | undefined;
 }
 
 export interface Timing {
@@ -53,7 +53,7 @@ export function run(subject: Subject, env: NodeJS.ProcessEnv, preload: readonly 
       `${subject.label} exited ${result.status}: ${result.error ?? ""}${result.stderr}${result.stdout}`,
     );
   }
-  return { ms, peakKb: Number(result.output[3]) };
+  return { ms, stdout: result.stdout.toString(), peakKb: Number(result.output[3]) };
 }
 
 /** Times the subjects in turn, round after round, so that a busy moment slows them all alike. */
@@ -73,9 +73,15 @@ export function timeTogether(subjects: readonly Subject[], env: NodeJS.ProcessEn
 }
 
 /** The median of `calls` calls in this process, after a quarter as many that are not counted. */
-export async function timeCalls(label: string, calls: number, action: () => unknown): Promise<Timing> {
+export async function timeCalls(
+  label: string,
+  calls: number,
+  action: () => unknown,
+  before?: () => unknown,
+): Promise<Timing> {
   const times: number[] = [];
   for (let call = 0; call < Math.floor(calls * 1.25); call++) {
+    await before?.();
     const start = performance.now();
     await action();
     times.push(performance.now() - start);

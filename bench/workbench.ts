@@ -1,20 +1,25 @@
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
 import { generateSkills } from "./generate.ts";
 import { CLI, run, type Subject, type Timing, timeTogether } from "./measure.ts";
 
 /** What a suite in bench/suites works with: a scratch home, projects, and a table to print. */
 export class Workbench {
   readonly base = realpathSync(mkdtempSync(join(tmpdir(), "skillsum-bench-")));
-  readonly env = { PATH: process.env.PATH ?? "", HOME: join(this.base, "home"), GIT_CONFIG_NOSYSTEM: "1" };
+  /** Hooks and the Action run the `node` on PATH, which must be this one. */
+  readonly env = {
+    PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+    HOME: join(this.base, "home"),
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
   /** The folders named on the command line. */
-  readonly folders: readonly string[];
+  readonly #folders: readonly string[];
   readonly rounds: number;
   readonly #projects = new Map<string, string>();
 
   constructor(folders: readonly string[], rounds: number) {
-    this.folders = folders;
+    this.#folders = folders;
     this.rounds = rounds;
     mkdirSync(this.env.HOME);
     writeFileSync(
@@ -47,24 +52,36 @@ export class Workbench {
   }
 
   /** A project that is a copy of `folder`, which is never written to. */
-  copyOf(folder: string): string {
+  #copyOf(folder: string): string {
     const filter = (path: string) => ![".git", ".skillsum"].includes(basename(path));
     return this.project(folder, (root) =>
       cpSync(folder, root, { recursive: true, verbatimSymlinks: true, filter }),
     );
   }
 
-  git(cwd: string, ...args: string[]): void {
-    run({ label: `git ${args[0]}`, program: "git", args, cwd }, this.env);
+  /** A project of NVIDIA/skills' size, and one for each folder that was named. */
+  large(): { title: string; root: string }[] {
+    return [
+      { title: "343 generated skills", root: this.generated(343) },
+      ...this.#folders.map((folder) => ({ title: basename(folder), root: this.#copyOf(folder) })),
+    ];
+  }
+
+  git(cwd: string, ...args: string[]): string {
+    return run({ label: `git ${args[0]}`, program: "git", args, cwd }, this.env).stdout.trim();
   }
 
   cli(cwd: string, ...args: string[]): Subject {
     return { label: `skillsum ${args.join(" ")}`, args: [CLI, ...args], cwd };
   }
 
+  time(subjects: readonly Subject[], rounds = this.rounds): Timing[] {
+    return timeTogether(subjects, this.env, rounds);
+  }
+
   /** Times the subjects and prints each beside the first. */
   compare(title: string, subjects: readonly Subject[], rounds = this.rounds): Timing[] {
-    const timings = timeTogether(subjects, this.env, rounds);
+    const timings = this.time(subjects, rounds);
     this.report(title, timings);
     return timings;
   }

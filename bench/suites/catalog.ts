@@ -1,16 +1,11 @@
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { skillName } from "../generate.ts";
-import { BENCH, floorOf, type Timing, timeCalls } from "../measure.ts";
+import { skillName, TASK } from "../generate.ts";
+import { builtLibrary } from "../interfaces.ts";
+import { floorOf, type Timing, timeCalls } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
-
-const TASK = "convert the invoice table and publish a report";
 
 /** What a server pays for each call, once it has read the catalog. */
 async function timeLiveCalls(bench: Workbench, root: string): Promise<Timing[]> {
-  const api: typeof import("../../src/index.ts") = await import(
-    pathToFileURL(join(BENCH, "../dist/index.js")).href
-  );
+  const api = await builtLibrary();
   const options = { cwd: root, env: bench.env };
   const live = api.liveCatalog(options);
   return [

@@ -21,11 +21,7 @@ function ghPublish(bench: Workbench, cwd: string): Subject[] {
 }
 
 export default function checkSuite(bench: Workbench): void {
-  const projects = [
-    { title: "generated", root: bench.generated(343) },
-    ...bench.folders.map((folder) => ({ title: basename(folder), root: bench.copyOf(folder) })),
-  ];
-  for (const { title, root } of projects) {
+  for (const { title, root } of bench.large()) {
     const files = readdirSync(root, { recursive: true, encoding: "utf8" })
       .filter((path) => basename(path) === "SKILL.md")
       .sort();

@@ -1,14 +1,10 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { EMPTY_SCRIPT, run } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
 
 export default function hookSuite(bench: Workbench): void {
-  const projects = [
-    { title: "343 generated skills", root: bench.generated(343) },
-    ...bench.folders.map((folder) => ({ title: basename(folder), root: bench.copyOf(folder) })),
-  ];
-  for (const { title, root } of projects) {
+  for (const { title, root } of bench.large()) {
     const hook = {
       label: "the pre-commit hook",
       program: join(root, ".git/hooks/pre-commit"),

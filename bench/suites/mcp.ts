@@ -8,6 +8,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { type BuildOptions, build } from "esbuild";
 import { COMMON } from "../../cli/launch.ts";
 import { skillName } from "../generate.ts";
+import { callTool } from "../interfaces.ts";
 import { BENCH, CLI, median, type Timing, timeCalls } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
 
@@ -89,10 +90,7 @@ export default async function mcpSuite(bench: Workbench): Promise<void> {
   const client = new Client(CLIENT, { versionNegotiation: { mode: "auto" } });
   const server = { command: process.execPath, args: [CLI, "mcp"], cwd, env: bench.env };
   await client.connect(new StdioClientTransport(server));
-  const call = async (name: string, input: Record<string, unknown>) => {
-    const result = await client.callTool({ name, arguments: input });
-    if (result.isError) throw new Error(JSON.stringify(result.content));
-  };
+  const call = (name: string, input: Record<string, unknown>) => callTool(client, name, input);
   let turn = 0;
   const open = () => call("open_skill", { name: skillName(0) });
   const find = () => call("find_skills", { query: TASKS[turn++ % TASKS.length] });
@@ -107,6 +105,9 @@ export default async function mcpSuite(bench: Workbench): Promise<void> {
     bench.report("mcp, a median skill among 2,000, receipt included (p50)", [
       target(5),
       await timeCalls("open_skill", calls, open),
+      await timeCalls("read_skill_file", calls, () =>
+        call("read_skill_file", { name: skillName(0), path: "references/topic-0.md" }),
+      ),
       await timeCalls("skill://NAME", calls, () => client.readResource({ uri: `skill://${skillName(0)}` })),
     ]);
     bench.report("mcp, ten verified hits among 2,000 (p50)", [

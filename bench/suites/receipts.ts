@@ -1,12 +1,12 @@
 // Peak memory over a million receipts. Each command runs once, and its output is thrown away.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { sha256 } from "#sha256";
 import { machineOf } from "../../src/config/machine.ts";
 import { type Facts, recordAll } from "../../src/receipts/record.ts";
 import { skillName } from "../generate.ts";
+import { serve } from "../interfaces.ts";
 import { BENCH, CLI, type Timing } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
 
@@ -47,18 +47,15 @@ export default async function receiptsSuite(bench: Workbench): Promise<void> {
   const setting = { machine: machineOf({ env }), layers: [] };
   for (let at = 0; at < BATCHES; at++) await recordAll(setting, BATCH, { client: "claude-code" });
 
-  const collector = createServer((request, response) => request.resume().on("end", () => response.end("{}")));
-  await once(collector.listen(0, "127.0.0.1"), "listening");
+  const collector = await serve(() => "{}");
   try {
-    const address = collector.address();
-    const endpoint = `http://127.0.0.1:${typeof address === "object" && address?.port}`;
     const formats = ["jsonl", "json", "csv", "otlp"].map((format) => ["export", "--format", format]);
     const timings: Timing[] = [];
     for (const args of [["verify"], ["list"], ...formats, ["export", "--send"]])
       timings.push(
         await measure(`skillsum receipts ${args.join(" ")}`, args, {
           ...env,
-          OTEL_EXPORTER_OTLP_ENDPOINT: endpoint,
+          OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
         }),
       );
     bench.report("a million receipts", timings);

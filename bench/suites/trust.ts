@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { attest } from "../../src/approve/attest.ts";
 import { verify } from "../../src/verdict/verify.ts";
 import { skillName } from "../generate.ts";
@@ -26,19 +26,11 @@ async function signedHome(bench: Workbench, cwd: string, home: string): Promise<
 }
 
 export default async function trustSuite(bench: Workbench): Promise<void> {
-  const projects = [
-    { title: "343 generated skills", root: bench.generated(343), one: skillName(0) },
-    ...bench.folders.map((folder) => ({
-      title: basename(folder),
-      root: bench.copyOf(folder),
-      one: undefined,
-    })),
-  ];
-  for (const [at, { title, root, one }] of projects.entries()) {
+  for (const [at, { title, root }] of bench.large().entries()) {
     const home = join(bench.base, `signed-${at}`);
     mkdirSync(home);
     const env = await signedHome(bench, root, home);
-    for (const args of [["verify"], ...(one ? [["open", one]] : [])]) {
+    for (const args of [["verify"], ...(at === 0 ? [["open", skillName(0)]] : [])]) {
       const subject = bench.cli(root, ...args);
       bench.compare(`${args[0]}, ${title}`, [
         { ...subject, label: "with no policy" },

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { generateSkills, skillName } from "../generate.ts";
 import { EMPTY_SCRIPT, floorOf } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
@@ -27,11 +27,10 @@ export default function verifySuite(bench: Workbench): void {
     bench.cli(application, "verify"),
   ]);
 
-  const projects = [
-    ...[343, 3430].map((amount) => ({ title: `${amount} generated skills`, root: bench.generated(amount) })),
-    ...bench.folders.map((folder) => ({ title: basename(folder), root: bench.copyOf(folder) })),
-  ];
-  for (const { title, root } of projects) {
+  for (const { title, root } of [
+    ...bench.large(),
+    { title: "3430 generated skills", root: bench.generated(3430) },
+  ]) {
     bench.compare(`verify, ${title}`, [
       floorOf(root),
       bench.cli(root, "verify"),
