@@ -21,16 +21,22 @@ type Target = Omit<Reference, keyof Link>;
 
 /** Looks up the local `links` of the file at `path` in the skill at `root`, never following a symbolic link. */
 export function referencesOf(links: readonly Link[], path: string, tree: Tree, root: string): Reference[] {
-  return links.flatMap((link) => {
-    const target = targetOf(link.url, parentOf(path));
-    if (target === undefined) return [];
-    if (typeof target !== "string") return { ...link, ...target };
-    const found = lookUp(tree, root, target);
-    // The spec has paths start at the skill's folder, and Markdown at the file's. Either will do.
-    const fromRoot = found.status === "missing" && path.includes("/") && targetOf(link.url, "");
-    const other = typeof fromRoot === "string" ? lookUp(tree, root, fromRoot) : undefined;
-    return { ...link, ...(other?.status === "present" ? other : found) };
+  const known = new Map<string, Target | undefined>();
+  return links.flatMap(({ url, line, column }) => {
+    if (!known.has(url)) known.set(url, resolve(url, path, tree, root));
+    const target = known.get(url);
+    return target ? { url, line, column, ...target } : [];
   });
+}
+
+function resolve(url: string, path: string, tree: Tree, root: string): Target | undefined {
+  const target = targetOf(url, parentOf(path));
+  if (typeof target !== "string") return target;
+  const found = lookUp(tree, root, target);
+  // The spec has paths start at the skill's folder, and Markdown at the file's. Either will do.
+  const fromRoot = found.status === "missing" && path.includes("/") && targetOf(url, "");
+  const other = typeof fromRoot === "string" ? lookUp(tree, root, fromRoot) : undefined;
+  return other?.status === "present" ? other : found;
 }
 
 function targetOf(url: string, folder: string): string | Target | undefined {
