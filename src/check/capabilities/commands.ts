@@ -8,13 +8,14 @@ import { eachCommand, lineBefore, offsetsOf, oneLine, type Sighting } from "./si
 /** Other downloaders than curl and wget are looked for only before a URL. */
 const DOWNLOADER = /\b(?:iwr|irm|Invoke-WebRequest|Invoke-RestMethod|DownloadString|urlopen)\b/i;
 
-const RUNNER = String.raw`(?:sudo\s+(?:-\S+\s+){0,3})?(?:env\s+)?(?:\w+=\S*\s+){0,4}(?:[\w/]*/)?(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|ruby|perl|php|pwsh|powershell|iex|Invoke-Expression)\b(?![.-])`;
+/** No word runs past a `|`, or each pipe in a row would read all the rest. */
+const RUNNER = String.raw`(?:sudo\s+(?:-[^\s|]+\s+){0,3})?(?:env\s+)?(?:\w+=[^\s|]*\s+){0,4}(?:[\w/]*/)?(?:(?:ba|z|da|k|fi)?sh|python[\d.]*|node|ruby|perl|php|pwsh|powershell|iex|Invoke-Expression)\b(?![.-])`;
 /** With `-c`, `-m`, `-e` or a script of its own, an interpreter takes the download as data. */
 const PIPED = new RegExp(String.raw`(?<!\|)\|\s*${RUNNER}(?!\s+(?:-[cmep]\b|[\w./-]+\.\w))`, "i");
 const SUBSTITUTED =
   /\b(?:(?:ba|z|da|k)?sh|python3?|node|ruby|perl|source|eval)\s+(?:-\w+\s+){0,2}["']?(?:<\(|\$\(|`)\s*$|\b(?:iex|Invoke-Expression|exec|eval)\s*\((?:[^;]{0,60}[.(])?$/i;
 const SAVED =
-  /(?:\s-\w*[oO]|--output(?:-document)?|-OutFile|>)[ =]?["']?([\w./~${}-]+\.\w+|[\w.~${}-]*\/[\w./-]+)/;
+  /(?:\s(?:-\w{0,10}[oO]|--output(?:-document)?|-OutFile)|>)[ =]?["']?([\w./~${}-]+\.\w+|[\w.~${}-]*\/[\w./-]+)/;
 
 export function commandsIn(file: TextFile, urls: readonly WrittenUrl[]): Sighting[] {
   const { text } = file;
@@ -22,7 +23,7 @@ export function commandsIn(file: TextFile, urls: readonly WrittenUrl[]): Sightin
     /^\W?\w{4}(?:\.exe)?\s/.test(text.slice(Math.max(offset - 1, 0), offset + 9)),
   );
   for (const { offset } of urls) {
-    const before = lineBefore(text, offset).slice(-100);
+    const before = lineBefore(text, offset, 100);
     const at = before.search(DOWNLOADER);
     if (at >= 0) starts.push(offset - before.length + at);
   }
@@ -54,7 +55,7 @@ function downloadAt(text: string, line: string, offset: number): Sighting[] {
   if (!url && !/[$(]/.test(fetch)) return sightings;
   const isRun =
     PIPED.test(command) ||
-    SUBSTITUTED.test(lineBefore(text, offset).slice(-100)) ||
+    SUBSTITUTED.test(lineBefore(text, offset, 100)) ||
     isRunLater(SAVED.exec(fetch)?.[1] ?? url ?? "", text.slice(offset + 4, offset + command.length + 300));
   if (isRun)
     sightings.push({

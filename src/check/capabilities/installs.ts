@@ -46,8 +46,9 @@ export function installsIn(file: TextFile): Sighting[] {
     const near = text.slice(from, offset + 4);
     for (let match = PROGRAM.exec(near); match; match = PROGRAM.exec(near)) {
       const start = from + match.index;
-      if ((match.index > 0 || from === 0) && commandOf(asWords(text.slice(start, start + 80))))
-        starts.add(start);
+      const mayBeCut = match.index === 0 && from > 0;
+      if (mayBeCut || starts.has(start)) continue;
+      if (commandOf(asWords(text.slice(start, start + 80)))) starts.add(start);
     }
   }
   return eachCommand(text, starts, (line, offset) => installsAt(file, asWords(line), offset));
@@ -60,7 +61,7 @@ function commandOf(line: string) {
 function installsAt({ text, role }: TextFile, line: string, offset: number): Sighting[] {
   const [ecosystem, command, runs] = commandOf(line) ?? [];
   if (!command) return [];
-  const before = lineBefore(text, offset).slice(-80);
+  const before = lineBefore(text, offset, 80);
   if (role !== "prose" && /^\s*(?:#|\/\/|\*) /.test(before)) return [];
   const [rest = ""] = line.replace(command, "").split(/[`;&|)]| [#(]| \d?>|\\n/, 1);
   const packages = packagesIn(rest.trim().split(/\s+/), runs || !SET_OFF.test(before) ? 1 : MAX_PACKAGES);

@@ -12,7 +12,8 @@ const RESERVED = /(?:^|\.)(?:example\.(?:com|net|org)|example|test|invalid)$/;
 const LICENCE = /^https?:\/\/(?:www\.)?(?:apache|gnu)\.org\/licenses\b/;
 const NAMESPACE = /(?:xmlns(?::[\w-]+)?|schemaLocation|\$schema|\$id)["']?\s?[=:]\s?["']?$|href=["']?$/i;
 const COMMENT = /^\s*(?:#|\/\/|\/?\*|<!--|--\s|rem\s)/i;
-const TRAILING_COMMENT = /\s(?:#|\/\/)\s[^"'`]*["'`]?$/;
+/** Read backwards from the end, once, rather than forwards from each `#`. */
+const TRAILING_COMMENT = /$(?<=\s(?:#|\/\/)\s[^"'`]*["'`]?)/;
 /** In code, a URL that a message points a person to, or that a key files as a reference. */
 const CITED =
   /(?:\s(?:see|visit|at|from|to|in|on|per):? |["']See:? |(?:doc|docs|documentation|homepage|website|link|source|reference|referer|paper|license|licence|security|issues|bugs|repo_url|repository|upstream\w*|\bid)["']?\s*[=:]?\s*["'{]?|\]\()$/i;

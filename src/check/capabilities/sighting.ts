@@ -13,8 +13,8 @@ const REACH = 400;
 const COMMAND_REACH = 8000;
 
 /** The part of its line that comes before `offset`. */
-export function lineBefore(text: string, offset: number): string {
-  const window = text.slice(Math.max(offset - REACH, 0), offset);
+export function lineBefore(text: string, offset: number, reach = REACH): string {
+  const window = text.slice(Math.max(offset - reach, 0), offset);
   return window.slice(window.lastIndexOf("\n") + 1);
 }
 
