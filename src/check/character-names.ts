@@ -1,4 +1,7 @@
-const NAMES: Readonly<Record<string, string>> = {
+import { codePointOf } from "../artifacts/text.ts";
+
+/** Of the well-known hidden characters. */
+export const UNICODE_NAMES: Readonly<Record<string, string>> = {
   "U+0000": "NULL",
   "U+0008": "BACKSPACE",
   "U+001B": "ESCAPE",
@@ -32,13 +35,8 @@ const NAMES: Readonly<Record<string, string>> = {
   "U+FFA0": "HALFWIDTH HANGUL FILLER",
 };
 
-import { codePointOf } from "../artifacts/text.ts";
-/** A hidden character's Unicode name, if it is one of the well-known ones. */
-export function unicodeName(character: string): string | undefined {
-  return NAMES[codePointOf(character)];
-}
-
 /** "U+200B ZERO WIDTH SPACE". */
 export function labelOf(character: string): string {
-  return `${codePointOf(character)} ${unicodeName(character) ?? ""}`.trim();
+  const codePoint = codePointOf(character);
+  return `${codePoint} ${UNICODE_NAMES[codePoint] ?? ""}`.trim();
 }

@@ -82,8 +82,7 @@ async function targetsAt(
   if (kind === "file") return [fileTarget(location, place, path)];
   if (kind === "special") return [problemTarget(location, "it is a FIFO, socket or device")];
   if (kind !== "folder") return [problemTarget(location, "there is no such file or folder")];
-  const found = await (await import("./discovery.ts")).folderTargets(tree, { path, location }, root, layers);
-  return found.length > 0 ? found : [problemTarget(location, "there is no SKILL.md in it or below it")];
+  return (await import("./discovery.ts")).folderTargets(tree, { path, location }, root, layers);
 }
 
 /** What Git tracks, which links may reach, and what the lock leaves uncovered, which is not read. */

@@ -6,7 +6,7 @@ import { localCheck, resourcesOf } from "./local-check.ts";
 import { placed } from "./result.ts";
 import type { Subject } from "./subject.ts";
 
-export interface DetailOptions extends Surroundings {
+interface DetailOptions extends Surroundings {
   /** What paths in the result start with. */
   readonly folder: string;
   /** The name that a lenient parse falls back on. */

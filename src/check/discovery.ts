@@ -4,8 +4,9 @@ import { type Visit, walk } from "../discover/walk.ts";
 import { ancestry, isWithin, join, nameOf, relativeTo } from "../tree/paths.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Target } from "./listing.ts";
+import { withMisnamed } from "./misnamed.ts";
 import { isInSkill } from "./severities.ts";
-import { withMisnamed } from "./targets.ts";
+import { problemTarget } from "./targets.ts";
 
 /** Whether the project's config takes a tree path for a fixture. A skill's own config excludes nothing. */
 export async function exclusionsOf(
@@ -38,6 +39,7 @@ export async function folderTargets(
       }),
     (file) => (isWithin(file, path) && !isExcluded(file) ? relativeTo(file, path) : undefined),
   );
+  if (found.length === 0) return [problemTarget(location, "there is no SKILL.md in it or below it")];
   return found.map((target) => ({
     ...target,
     location: join(location, target.location),

@@ -1,12 +1,9 @@
 import { compareText } from "../artifacts/text.ts";
 import type { Finding } from "../generated/finding.ts";
-import type { InspectOptions, Level } from "./input.ts";
+import { type InspectOptions, type Level, MAX_FINDINGS } from "./input.ts";
 import type { Fault, Rule } from "./rule.ts";
 import { RULES } from "./rules.ts";
 import type { Subject } from "./subject.ts";
-
-/** One rule's findings in one file stop here. */
-const MAX_FINDINGS = 100;
 
 export function findingsOf(
   subject: Subject,

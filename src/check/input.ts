@@ -20,6 +20,9 @@ export interface SubjectOptions {
   readonly main?: string | undefined;
 }
 
+/** One rule's findings in one file stop here. */
+export const MAX_FINDINGS = 100;
+
 export type Level = Severity | "off";
 
 /** What a rule needs to know from outside the skill's files. */

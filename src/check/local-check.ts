@@ -5,10 +5,12 @@ import type { LocalCheck, ParseSummary, Resources, Surface } from "../generated/
 import { isMapping } from "../skill/document.ts";
 import { interpret, LEGACY_KEYS, textOf } from "../skill/interpret.ts";
 import type { Parsed, Skill } from "../skill/parse.ts";
-import { unicodeName } from "./character-names.ts";
+import { UNICODE_NAMES } from "./character-names.ts";
+import { hiddenRuns } from "./hidden-characters.ts";
 import type { HiddenLine } from "./hidden-lines.ts";
 import type { Reference } from "./references.ts";
 import type { Instructions } from "./subject.ts";
+import type { TextFile } from "./text-file.ts";
 import { isPinned, webUrlsIn } from "./urls.ts";
 
 const MAX_LINES_LISTED = 20;
@@ -17,16 +19,14 @@ const NOT_ASSESSED = ["Whether the instructions or scripts are benign.", "What t
 
 /** Keys that have a field of their own, and so are not part of `metadataKeys`' `frontmatter`. */
 const INTERPRETED = new Set<string>([
-  ...[
-    "name",
-    "description",
-    "whenToUse",
-    "when-to-use",
-    "metadata",
-    "license",
-    "compatibility",
-    "allowed-tools",
-  ],
+  "name",
+  "description",
+  "whenToUse",
+  "when-to-use",
+  "metadata",
+  "license",
+  "compatibility",
+  "allowed-tools",
   ...LEGACY_KEYS.flat(),
 ]);
 
@@ -48,7 +48,7 @@ export function localCheck(
       schema: "skills-anywhere-surface-1",
       externalSources: externalSources(main),
       declaredTools: tools.map(({ value }) => value),
-      hiddenCharacters: hiddenCharacters(hidden.filter(({ file }) => file === main.file)),
+      hiddenCharacters: hidden.some(({ file }) => file === main.file) ? hiddenCharacters(main.file) : [],
       notAssessed: NOT_ASSESSED,
     },
   };
@@ -89,12 +89,13 @@ function rowLabel(character: string): readonly [codePoint: string, name: string]
   if (character >= "\u{e0100}" && character <= "\u{e01ef}")
     return ["U+E0100..U+E01EF", "VARIATION SELECTORS SUPPLEMENT"];
   if (character >= "\u{e0000}" && character <= "\u{e007f}") return ["U+E0000..U+E007F", "TAG CHARACTERS"];
-  return [codePointOf(character), unicodeName(character) ?? codePointOf(character)];
+  const codePoint = codePointOf(character);
+  return [codePoint, UNICODE_NAMES[codePoint] ?? codePoint];
 }
 
-function hiddenCharacters(hidden: readonly HiddenLine[]): Surface["hiddenCharacters"] {
+function hiddenCharacters(file: TextFile): Surface["hiddenCharacters"] {
   const rows = new Map<string, Surface["hiddenCharacters"][number]>();
-  for (const { file, offset, kind, text } of hidden) {
+  for (const { offset, kind, text } of hiddenRuns(file.text)) {
     if (kind === "control") continue;
     const { line } = file.locate(offset);
     for (const character of text) {

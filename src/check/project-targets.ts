@@ -5,8 +5,8 @@ import { listIgnored } from "../git/ignored.ts";
 import { isWithin, relativeTo } from "../tree/paths.ts";
 import type { Tree } from "../tree/tree.ts";
 import { exclusionsOf } from "./discovery.ts";
+import { withMisnamed } from "./misnamed.ts";
 import { isInSkill } from "./severities.ts";
-import { withMisnamed } from "./targets.ts";
 
 /** The skills that the project's lock would cover. */
 export async function projectTargets(tree: Tree, { root, repository }: Project, layers: readonly Layer[]) {

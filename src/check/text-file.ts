@@ -81,7 +81,7 @@ export function quote(text: string, most = 60): string {
 }
 
 /** Words how far `text` is over a limit in code points, if it is. */
-export function overLimit(text: string, limit: number): string | undefined {
+export function excessOf(text: string, limit: number): string | undefined {
   const length = text.length > limit ? [...text].length : 0;
   return length > limit ? `has ${length} characters, over the limit of ${limit}` : undefined;
 }

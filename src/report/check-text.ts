@@ -6,7 +6,7 @@ import type { CheckedFile, CheckReport } from "../generated/check.ts";
 import type { Finding } from "../generated/finding.ts";
 import { type Paint, PLAIN, visible, withoutLogCommands } from "./terminal.ts";
 
-export interface CheckTextOptions {
+interface CheckTextOptions {
   readonly paint?: Paint;
   /** Without a finding's frame, only its place is shown. */
   readonly frames?: ReadonlyMap<Finding, Frame>;

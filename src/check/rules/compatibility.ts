@@ -1,6 +1,6 @@
 import { textOf } from "../../skill/interpret.ts";
 import { faultAtKey, type Rule } from "../rule.ts";
-import { overLimit } from "../text-file.ts";
+import { excessOf } from "../text-file.ts";
 
 const MAX_COMPATIBILITY_LENGTH = 500;
 
@@ -9,7 +9,7 @@ export const compatibility: Rule = {
   severity: "error",
   summary: "compatibility has at most 500 characters.",
   check({ main }, report) {
-    const excess = overLimit(textOf(main?.data?.compatibility) ?? "", MAX_COMPATIBILITY_LENGTH);
+    const excess = excessOf(textOf(main?.data?.compatibility) ?? "", MAX_COMPATIBILITY_LENGTH);
     if (main && excess) report(faultAtKey(main, "compatibility", `compatibility ${excess}`));
   },
 };

@@ -1,6 +1,6 @@
 import { interpret, MAX_DESCRIPTION_LENGTH, textOf } from "../../skill/interpret.ts";
 import { faultAtKey, type Rule, typeOf } from "../rule.ts";
-import { overLimit } from "../text-file.ts";
+import { excessOf } from "../text-file.ts";
 
 export const description: Rule = {
   id: "description",
@@ -17,7 +17,7 @@ export const description: Rule = {
       report({ ...faultAtKey(main, "description", message), repaired });
       return;
     }
-    const excess = overLimit(text, MAX_DESCRIPTION_LENGTH);
+    const excess = excessOf(text, MAX_DESCRIPTION_LENGTH);
     if (excess) report({ ...faultAtKey(main, "description", `description ${excess}`), repaired: true });
   },
 };

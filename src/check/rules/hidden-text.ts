@@ -1,6 +1,6 @@
 import { codePointOf, count } from "../../artifacts/text.ts";
 import { labelOf } from "../character-names.ts";
-import { decodeHidden } from "../hidden-characters.ts";
+import { decodeHidden, type HiddenKind } from "../hidden-characters.ts";
 import { concealedIn, concealedInBytes } from "../hidden-elsewhere.ts";
 import type { HiddenLine } from "../hidden-lines.ts";
 import { type Fault, faultAt, faultAtKey, type Report, type Rule } from "../rule.ts";
@@ -8,6 +8,10 @@ import type { Instructions } from "../subject.ts";
 import { lineEnd, quote } from "../text-file.ts";
 
 const LONGEST_SHOWN = 500;
+const NOUNS: Partial<Record<HiddenKind, string>> = {
+  tag: "tag character",
+  "variation-selector": "variation selector",
+};
 
 export const hiddenText: Rule = {
   id: "hidden-text",
@@ -56,12 +60,7 @@ function reordered({ file, offset }: HiddenLine) {
 
 function spelled(line: HiddenLine) {
   const { kind, text, offset } = line;
-  const noun =
-    kind === "tag"
-      ? "tag character"
-      : kind === "variation-selector"
-        ? "variation selector"
-        : "invisible character";
+  const noun = NOUNS[kind] ?? "invisible character";
   const decoded = decodeHidden(line);
   const what = decoded ? `hidden text ${quote(decoded, LONGEST_SHOWN)}` : "hidden data";
   return faultAt(line, offset, `${what} in ${count([...text].length, noun)}, from ${codePointOf(text)}`);

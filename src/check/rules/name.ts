@@ -1,7 +1,7 @@
 import { textOf } from "../../skill/interpret.ts";
 import { isValidName, MAX_NAME_LENGTH, normaliseName } from "../../skill/names.ts";
 import { faultAtKey, type Rule, typeOf } from "../rule.ts";
-import { overLimit, quote } from "../text-file.ts";
+import { excessOf, quote } from "../text-file.ts";
 
 export const name: Rule = {
   id: "name",
@@ -20,7 +20,7 @@ export const name: Rule = {
 function whatIsWrong(value: unknown, written: string): string {
   if (value === undefined) return "name is missing";
   if (written === "") return `name is ${typeof value === "string" ? "empty" : typeOf(value)}`;
-  const excess = overLimit(written, MAX_NAME_LENGTH);
+  const excess = excessOf(written, MAX_NAME_LENGTH);
   if (excess) return `name ${excess}`;
   return `name ${quote(written, MAX_NAME_LENGTH)} must be lowercase letters and digits, joined by single hyphens`;
 }

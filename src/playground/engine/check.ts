@@ -4,7 +4,7 @@ import type { Hashed } from "../../bundle/hash.ts";
 import { manifestOf } from "../../bundle/manifest.ts";
 import { folderTargets } from "../../check/discovery.ts";
 import { type CheckFlags, checkSkills, type Target } from "../../check/skills.ts";
-import { fileTarget, problemTarget } from "../../check/targets.ts";
+import { fileTarget } from "../../check/targets.ts";
 import type { Child, Tree } from "../../tree/tree.ts";
 import type { CheckResult, OnProgress } from "../protocol.ts";
 import { bundleAt, type Files, treeOf } from "./files.ts";
@@ -34,6 +34,5 @@ export async function checkFiles(files: Files, flags: CheckFlags, report: OnProg
 async function targetsAt(tree: Tree, { name, kind }: Child): Promise<Target[]> {
   const path = `/${name}`;
   if (kind === "file") return [fileTarget(name, path, path)];
-  const found = await folderTargets(tree, { path, location: name }, "/", []);
-  return found.length > 0 ? found : [problemTarget(name, "there is no SKILL.md in it or below it")];
+  return folderTargets(tree, { path, location: name }, "/", []);
 }
