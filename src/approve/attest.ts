@@ -9,12 +9,12 @@ import { SIGNED_ENDING } from "../attest/signed.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import type { AttestReport } from "../generated/attest.ts";
 import type { Entry } from "../lock/format.ts";
+import { scanNamed } from "../review/select.ts";
 import { realTreePath, treePath } from "../tree/disk.ts";
 import { join, parentOf } from "../tree/paths.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type Scope } from "../verdict/scope.ts";
-import { scanNamed } from "../verdict/select.ts";
 import { policyHere } from "../verdict/verify-signature.ts";
 import { approvedFiles, policyBar } from "./plan.ts";
 

@@ -4,13 +4,13 @@ import { type Bundle, manifestRow, type ReadOptions } from "../bundle/read.ts";
 import type { Found } from "../discover/found.ts";
 import type { RefusedSkill } from "../generated/approval.ts";
 import type { Entry } from "../lock/format.ts";
+import { scanNamed } from "../review/select.ts";
 import { isNamed, keyAt, sourceAt, sourceLocation } from "../sources/locations.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { describeObjection, isEnforced } from "../verdict/policy.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import type { Scope } from "../verdict/scope.ts";
-import { scanNamed } from "../verdict/select.ts";
 import type { SourceMove } from "./source-steps.ts";
 import { ignoredInside, packageFolders, uncoveredPath } from "./uncovered.ts";
 

@@ -2,10 +2,10 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import type { EditReport } from "../generated/edit.ts";
 import { record } from "../receipts/record.ts";
+import { scanNamed } from "../review/select.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { factsOf } from "../verdict/receipt-facts.ts";
 import { openScope, type Scope } from "../verdict/scope.ts";
-import { scanNamed } from "../verdict/select.ts";
 import { endOf, newDraft, setDraft } from "./drafts.ts";
 import { policyOnDraft } from "./standing.ts";
 

@@ -1,9 +1,9 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type ScopeOptions } from "../verdict/scope.ts";
-import { scanNamed } from "../verdict/select.ts";
 import type { Review } from "./compare.ts";
 import { leftBehind } from "./moves.ts";
+import { scanNamed } from "./select.ts";
 
 export interface DiffOptions extends Omit<ScopeOptions, "configRef"> {
   /** Review only these skills, by name, location or path. */

@@ -8,10 +8,10 @@ import { ancestry, join, nameOf, parentOf, rootOf } from "../tree/paths.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type Scope } from "../verdict/scope.ts";
-import { scanNamed } from "../verdict/select.ts";
 import { verifyReport } from "../verdict/verify.ts";
 import { planRestore, type RestorePlan, type Target } from "./restore-plan.ts";
 import { backUp, putBack } from "./restore-write.ts";
+import { scanNamed } from "./select.ts";
 
 export type { RestoreReport };
 

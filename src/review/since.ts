@@ -10,12 +10,12 @@ import { EMPTY_LOCK } from "../lock/format.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openProjectScope, openScope, requireProject, type Scope } from "../verdict/scope.ts";
-import { matcherFor } from "../verdict/select.ts";
 import { rowOf } from "../verdict/verify.ts";
 import { EMPTY_REVIEW, type Review } from "./compare.ts";
 import { reviewControls } from "./controls.ts";
 import { pairUp } from "./pairing.ts";
 import { reviewPairs } from "./pairs.ts";
+import { called } from "./select.ts";
 import { untouchedSince } from "./untouched.ts";
 
 export interface SinceOptions extends MachineOptions {
@@ -110,14 +110,9 @@ async function openBase(
 
 /** Whether a verdict is among those that `names` ask for. A name that neither side knows throws. */
 async function selection(scope: Scope, names: readonly string[], verdicts: readonly Verdict[]) {
-  const { declaredName } = await import("../verdict/declared-name.ts");
   const locations = new Set<string>();
   for (const word of names) {
-    const matches = matcherFor(scope, word);
-    const named = verdicts.filter((verdict) => matches(verdict.found ?? { ...verdict, aliases: [] }));
-    for (const verdict of named.length === 0 ? verdicts : []) {
-      if ((await declaredName(verdict)) === word) named.push(verdict);
-    }
+    const named = await called(scope, word, verdicts);
     if (named.length === 0)
       throw new SkillsumError("not-found", `no skill is named "${word}" here or in the base`);
     for (const { location } of named) locations.add(location);

@@ -6,9 +6,9 @@ import type { Source } from "../sources/declared.ts";
 import { isNamed, sourceAt } from "../sources/locations.ts";
 import { treePath } from "../tree/disk.ts";
 import { isSkillFile, isWithin, nameOf, parentOf, relativeTo } from "../tree/paths.ts";
-import type { Verdict } from "./judge.ts";
-import { type ScanOptions, scan } from "./scan.ts";
-import type { Scope } from "./scope.ts";
+import type { Verdict } from "../verdict/judge.ts";
+import { type ScanOptions, scan } from "../verdict/scan.ts";
+import type { Scope } from "../verdict/scope.ts";
 
 type Named = Pick<Found, "location" | "aliases" | "name">;
 
@@ -36,15 +36,14 @@ export async function scanNamed(
   words: readonly string[],
   options: ScanOptions = {},
 ): Promise<Map<string, Verdict[]>> {
-  const matchers = words.map((word) => ({ word, matches: matcherFor(scope, word) }));
+  const matchers = words.map((word) => matcherFor(scope, word));
   const verdicts = await scan(scope, {
     ...options,
-    only: (skill) => matchers.some(({ matches }) => matches(skill)),
+    only: (skill) => matchers.some((matches) => matches(skill)),
   });
   const named = new Map<string, Verdict[]>();
-  for (const { word, matches } of matchers) {
-    const direct = verdicts.filter((verdict) => matches(verdict.found ?? { ...verdict, aliases: [] }));
-    const matching = direct.length > 0 ? direct : await scanDeclared(scope, word, options);
+  for (const word of words) {
+    const matching = await called(scope, word, verdicts, () => scan(scope, { ...options, keep: undefined }));
     if (matching.length === 0) {
       const hint = scope.project ? "in this project; add --user for your own skills" : "among your skills";
       throw new SkillsumError("not-found", `no skill is named "${word}" ${hint}`);
@@ -54,12 +53,15 @@ export async function scanNamed(
   return named;
 }
 
-/** Skills whose frontmatter, rather than whose folder, has this name. */
-async function scanDeclared(scope: Scope, word: string, options: ScanOptions): Promise<Verdict[]> {
-  const { declaredName } = await import("./declared-name.ts");
-  const matching: Verdict[] = [];
-  for (const verdict of await scan(scope, { ...options, keep: undefined })) {
-    if ((await declaredName(verdict)) === word) matching.push(verdict);
-  }
-  return matching;
+/** Those of `verdicts` that `word` matches, or else those of `all` that have that name in the catalog. */
+export async function called(
+  scope: Scope,
+  word: string,
+  verdicts: readonly Verdict[],
+  all = async () => verdicts,
+): Promise<Verdict[]> {
+  const matches = matcherFor(scope, word);
+  const direct = verdicts.filter((verdict) => matches(verdict.found ?? { ...verdict, aliases: [] }));
+  if (direct.length > 0) return direct;
+  return (await import("../catalog/select.ts")).calledInCatalog(scope, word, await all());
 }
