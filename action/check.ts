@@ -1,12 +1,13 @@
 // Which skills the `files` input names, and which of their findings are new.
+
 import { hash } from "node:crypto";
 import { projectTargets } from "../src/check/project-targets.ts";
 import { type CheckReport, checkSkills, type Target } from "../src/check/skills.ts";
 import { fileTarget } from "../src/check/targets.ts";
 import type { Layer } from "../src/config/layers.ts";
-import type { Finding } from "../src/generated/finding.ts";
 import type { Review } from "../src/generated/review.ts";
 import { git, type Repository, records, requireCommit } from "../src/git/repository.ts";
+import { newAmong } from "../src/review/new-findings.ts";
 import { checkoutOf } from "../src/tree/checkout.ts";
 import { diskTree } from "../src/tree/disk.ts";
 import { commitTree } from "../src/tree/git.ts";
@@ -16,7 +17,7 @@ import { ALL_TRACKED } from "../src/tree/tracking.ts";
 import type { View } from "../src/verdict/scope.ts";
 import { EVERY_SKILL, type Inputs } from "./inputs.ts";
 
-export interface CheckJob {
+interface CheckJob {
   readonly repository: Repository;
   readonly inputs: Inputs;
   readonly layers: readonly Layer[];
@@ -96,19 +97,12 @@ function trackedSource(tree: View["tree"], path: string, root: string): string {
   return target.startsWith(`${root}/`) && !target.startsWith(`${root}/.git/`) ? target : path;
 }
 
-/** Lines move, so a finding is known by its file, rule and message, and by how many there are. */
 function without(report: CheckReport, earlier: CheckReport): CheckReport {
-  const keyOf = ({ path, rule, message }: Finding) => JSON.stringify([path, rule, message]);
-  const known = new Map<string, number>();
-  for (const key of earlier.files.flatMap((file) => file.findings).map(keyOf))
-    known.set(key, (known.get(key) ?? 0) + 1);
-  const isNew = (finding: Finding) => {
-    const left = known.get(keyOf(finding)) ?? 0;
-    known.set(keyOf(finding), left - 1);
-    return left <= 0;
-  };
-  return {
-    ...report,
-    files: report.files.map((file) => ({ ...file, findings: file.findings.filter(isNew) })),
-  };
+  const findingsOf = ({ files }: CheckReport) => files.flatMap((file) => file.findings);
+  const fresh = newAmong(findingsOf(report), findingsOf(earlier));
+  const files = report.files.map((file) => ({
+    ...file,
+    findings: file.findings.filter((it) => fresh.has(it)),
+  }));
+  return { ...report, files };
 }

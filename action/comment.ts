@@ -15,7 +15,7 @@ const ATTEMPTS = 4;
 const LONGEST_WAIT_SECONDS = 120;
 const REQUEST_TIMEOUT_MS = 30_000;
 
-export interface Comment {
+interface Comment {
   readonly token: string;
   readonly pullRequest: number;
   readonly text: string;
@@ -23,7 +23,7 @@ export interface Comment {
   readonly create: boolean;
 }
 
-export type Posted =
+type Posted =
   | { readonly outcome: "posted"; readonly url: string }
   | { readonly outcome: "unneeded" | "read-only" }
   | { readonly outcome: "failed"; readonly cause: string };

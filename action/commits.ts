@@ -1,8 +1,9 @@
 // Which commits an event asks to compare, fetched if a shallow checkout lacks them.
+
 import { setSecret, warning } from "@actions/core";
 import { context } from "@actions/github";
 import { causeOf, SkillsumError } from "../src/artifacts/errors.ts";
-import { findCommit, git, type Repository, requireCommit } from "../src/git/repository.ts";
+import { findCommit, git, isObjectId, type Repository, requireCommit } from "../src/git/repository.ts";
 import { runGit } from "../src/git/run.ts";
 
 export interface Commits {
@@ -54,7 +55,7 @@ export async function commitsOfEvent(repository: Repository, token: string): Pro
 }
 
 function commitId(value: unknown): string {
-  if (typeof value === "string" && /^[0-9a-f]{40}(?:[0-9a-f]{24})?$/.test(value)) return value;
+  if (typeof value === "string" && isObjectId(value)) return value;
   throw new SkillsumError("invalid", `the ${context.eventName} event does not name its commits`);
 }
 

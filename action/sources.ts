@@ -1,13 +1,14 @@
 // Fetches the approvals repository, and the commits that the lock pins, so that a bump has a diff.
+
 import { context } from "@actions/github";
-import { SkillsumError } from "../src/artifacts/errors.ts";
+import { orError, SkillsumError } from "../src/artifacts/errors.ts";
 import { syncApprovals } from "../src/attest/approvals-sync.ts";
 import { fetchPinned } from "../src/catalog/sources/sync.ts";
 import type { Source } from "../src/sources/declared.ts";
 import { openScope, type Scope } from "../src/verdict/scope.ts";
 import type { Commits } from "./commits.ts";
 
-export interface Fetched {
+interface Fetched {
   /** A pin that this change moved and that cannot be fetched is one that nobody can review. */
   readonly problems: string[];
   readonly warnings: string[];
@@ -48,9 +49,7 @@ export async function fetchSources(cwd: string, { head, base, trusted }: Commits
 }
 
 /** The review reports a base that cannot be read. */
-function openBase(cwd: string, ref: string): Promise<Scope | undefined> {
-  return openScope({ cwd, ref }).catch((error) => {
-    if (error instanceof SkillsumError) return undefined;
-    throw error;
-  });
+async function openBase(cwd: string, ref: string): Promise<Scope | undefined> {
+  const scope = await orError(() => openScope({ cwd, ref }));
+  return scope instanceof SkillsumError ? undefined : scope;
 }

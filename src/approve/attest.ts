@@ -7,6 +7,7 @@ import type { SigningOptions } from "../attest/options.ts";
 import { openSigner, writeAttestation } from "../attest/sign.ts";
 import { SIGNED_ENDING } from "../attest/signed.ts";
 import type { MachineOptions } from "../config/machine.ts";
+import { policyHere } from "../config/project.ts";
 import type { AttestReport } from "../generated/attest.ts";
 import type { Entry } from "../lock/format.ts";
 import { scanNamed } from "../review/select.ts";
@@ -15,8 +16,7 @@ import { join, parentOf } from "../tree/paths.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type Scope } from "../verdict/scope.ts";
-import { policyHere } from "../verdict/verify-signature.ts";
-import { approvedFiles, policyBar } from "./plan.ts";
+import { approvedFiles, policyBar } from "./step.ts";
 
 export type { AttestReport };
 

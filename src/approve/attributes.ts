@@ -12,7 +12,7 @@ import type { Entry } from "../lock/format.ts";
 import { diskTree } from "../tree/disk.ts";
 import { ancestry, isWithin, join, relativeTo } from "../tree/paths.ts";
 import { readWhole } from "../tree/tree.ts";
-import type { Step } from "./plan.ts";
+import type { Step } from "./step.ts";
 
 const FILE = ".gitattributes";
 
@@ -25,7 +25,7 @@ const HEADER = [
   `/${FILE} merge=union`,
 ];
 
-export interface AttributesChange {
+interface AttributesChange {
   readonly lines: readonly string[];
   readonly before: Uint8Array | undefined;
   readonly after: Uint8Array;

@@ -2,7 +2,8 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import { checkForeign, type ForeignCheck, type ForeignSkill, foreignPins } from "../verdict/foreign.ts";
 import { describeObjection, isEnforced, originObjections } from "../verdict/policy.ts";
 import type { Scope } from "../verdict/scope.ts";
-import type { ApprovalPlan, Step } from "./plan.ts";
+import type { ApprovalPlan } from "./plan.ts";
+import type { Step } from "./step.ts";
 
 /** `steps` with the sources that other tools recorded, and the skills that already differ from their pins. */
 export async function withForeignSources(scope: Scope, steps: readonly Step[]) {

@@ -1,18 +1,19 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { count } from "../artifacts/text.ts";
-import { type Bundle, manifestRow, type ReadOptions } from "../bundle/read.ts";
+import type { ReadOptions } from "../bundle/read.ts";
 import type { Found } from "../discover/found.ts";
 import type { RefusedSkill } from "../generated/approval.ts";
-import type { Entry } from "../lock/format.ts";
 import { scanNamed } from "../review/select.ts";
-import { isNamed, keyAt, sourceAt, sourceLocation } from "../sources/locations.ts";
+import { isNamed, sourceAt, sourceLocation } from "../sources/locations.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { describeObjection, isEnforced } from "../verdict/policy.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import type { Scope } from "../verdict/scope.ts";
-import type { SourceMove } from "./source-steps.ts";
-import { ignoredInside, packageFolders, uncoveredPath } from "./uncovered.ts";
+import { type Step, stepFor } from "./step.ts";
+import { packageFolders, uncoveredPath } from "./uncovered.ts";
+
+export type { Step };
 
 export interface Selection {
   /** Names, locations or paths. */
@@ -29,14 +30,6 @@ export interface Selection {
   readonly keep?: ReadOptions["keep"];
   /** The steps will be signed, so they also take skills whose entry is current: those named, or short of signatures. */
   readonly signing?: boolean | undefined;
-}
-
-export interface Step {
-  readonly verdict: Verdict;
-  /** The entry to write, or undefined to drop that of a skill that is gone. */
-  readonly entry: Entry | undefined;
-  /** Set on the step that moves a source itself, which has no entry. */
-  readonly source?: SourceMove;
 }
 
 /** What an approval would do. Applying it pins exactly the bytes that were read here. */
@@ -105,101 +98,9 @@ async function planSkills(scope: Scope, selection: Selection): Promise<ApprovalP
   return { scope, steps, refused, unsigned, signing: selection.signing };
 }
 
-interface Request {
-  readonly asked: readonly string[];
-  readonly covered: readonly string[];
-  /** Whether the skill was named, rather than taken by --all. */
-  readonly named: boolean;
-  readonly signing: boolean | undefined;
-}
-
-/** A step, or why there can be none, or undefined if there is nothing to do. */
-async function stepFor(scope: Scope, verdict: Verdict, request: Request): Promise<Step | string | undefined> {
-  const { status, byLock, found, bundle, pin, reason } = verdict;
-  if (!found && keyAt(verdict.location) !== undefined && ["changed", "unlisted"].includes(status))
-    return { verdict, entry: undefined };
-  // An entry in an ignored location belongs to whoever has that skill installed.
-  if (status === "missing") return verdict.ok && !request.named ? undefined : { verdict, entry: undefined };
-  if (!found || !bundle) return reason ?? status;
-  // A reinstalled skill may come from elsewhere now, so `withCurrentSources` judges its source.
-  const isReinstalled = byLock === "changed" && found.origin === undefined;
-  const objections = verdict.objections?.filter(({ rule }) => !isReinstalled || rule !== "allowed_sources");
-  const bar = policyBar({ ...verdict, objections });
-  if (bar) return bar;
-
-  const own = scope.lock?.skills.get(found.location);
-  const before = (own ?? pin?.entry)?.uncovered ?? [];
-  const tracked = request.asked.find((path) => bundle.files.some((file) => file.path === path));
-  if (tracked) return `Git tracks ${tracked}, and a tracked file is never uncovered`;
-  const uncovered = uncoveredAfter(before, bundle, request);
-
-  const needsSigning = request.signing && (request.named || verdict.unsigned?.length);
-  const isPinned =
-    pin && byLock !== "changed" && !needsSigning && (pin.owner === scope.lockFile.owner || !request.named);
-  if (isPinned && uncovered.length === before.length && uncovered.every((path) => before.includes(path)))
-    return undefined;
-  if (byLock === "changed" && pin?.owner !== scope.lockFile.owner) {
-    return "your own lock pins it; approve the change there with --user first";
-  }
-
-  const ignored = ignoredInside(found, bundle, uncovered, (await scope.ignored()) ?? new Set());
-  if (ignored.length > 0) {
-    const more = ignored.length > 5 ? ` and ${ignored.length - 5} more` : "";
-    return (
-      `Git ignores ${ignored.slice(0, 5).join(", ")}${more} inside it, so other clones would not match; ` +
-      "delete or track each, or leave it unchecked with `skillsum approve NAME --uncovered PATH`"
-    );
-  }
-  return { verdict, entry: await entryFor(verdict, found, bundle, uncovered) };
-}
-
-/** Why neither an entry nor a signature can help: the skill is revoked, or its source is not allowed. */
-export function policyBar({ objections = [] }: Verdict): string | undefined {
-  const bar = objections.find(
-    (it) => isEnforced(it) && (it.status === "revoked" || it.rule === "allowed_sources"),
-  );
-  return bar && describeObjection(bar);
-}
-
 export function lackOfSignatures({ location, name, found, unsigned }: Verdict): RefusedSkill[] {
   const lack = found && unsigned?.find(isEnforced);
   return lack ? [{ location, name, reason: describeObjection(lack) }] : [];
-}
-
-function uncoveredAfter(
-  before: readonly string[],
-  bundle: Bundle,
-  { asked, covered, named }: Request,
-): string[] {
-  const passedOver = bundle.extras
-    .filter((extra) => extra.tolerated === "uncovered")
-    .map((extra) => extra.path);
-  return [...new Set([...before, ...passedOver, ...(named ? asked : [])])].filter(
-    (path) => !covered.includes(path),
-  );
-}
-
-async function entryFor(verdict: Verdict, found: Found, bundle: Bundle, uncovered: string[]): Promise<Entry> {
-  const before = verdict.pin?.entry;
-  // A project's own folder has another name in each clone.
-  const declared =
-    found.location === "." && (await (await import("../verdict/declared-name.ts")).declaredName(verdict));
-  return {
-    name: declared || found.name,
-    bundle_sha256: bundle.sha256,
-    source: found.origin?.source ?? before?.source,
-    commit: found.origin?.commit,
-    uncovered,
-    files: approvedFiles(bundle, before),
-  };
-}
-
-/** Where this system cannot tell a file's mode, the approved one stands. */
-export function approvedFiles({ files }: Bundle, before: Entry | undefined): Entry["files"] {
-  const executables = new Set(before?.files.filter((file) => file.executable).map((file) => file.path));
-  return files.map((file) =>
-    manifestRow({ ...file, executable: file.executable ?? executables.has(file.path) }),
-  );
 }
 
 /** One name may approve identical copies, but never a different skill that took the same name. */

@@ -1,4 +1,5 @@
 // A source has one commit, so its skills are approved together or not at all.
+import { firstFew } from "../artifacts/text.ts";
 import type { RefusedSkill } from "../generated/approval.ts";
 import type { Entry, SourcePin } from "../lock/format.ts";
 import { holdingCache } from "../sources/cache.ts";
@@ -9,7 +10,8 @@ import { serveFollowed } from "../sources/sync.ts";
 import type { Scope } from "../verdict/scope.ts";
 import { pinFor, stateOf } from "../verdict/source-state.ts";
 import { approvableCommit } from "../verdict/sources.ts";
-import type { ApprovalPlan, Step } from "./plan.ts";
+import type { ApprovalPlan } from "./plan.ts";
+import type { Step } from "./step.ts";
 
 /** A change to a lock's sources. */
 export interface SourceMove {
@@ -52,11 +54,8 @@ export async function withWholeSources(
       refused.push(...obstacles.filter(({ location }) => !reported.has(location)));
       refuse("its skills move together; leave those that are refused out with `skillsum add --exclude PATH`");
     } else if (others.length > 0) {
-      const names = others.slice(0, 5).map(({ verdict }) => verdict.name);
-      const more = others.length > 5 ? ` and ${others.length - 5} more` : "";
-      refuse(
-        `the same commit changes ${names.join(", ")}${more}; review them, then approve the source by name`,
-      );
+      const names = others.map(({ verdict }) => verdict.name);
+      refuse(`the same commit changes ${firstFew(names, 5)}; review them, then approve the source by name`);
     } else {
       const move = { key: source.key, to: { source, commit, pin: pinFor(source, commit) } };
       const ofSource = own.filter(({ verdict }) => keyAt(verdict.location));

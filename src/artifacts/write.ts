@@ -12,7 +12,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { cannotWrite, SkillsumError } from "./errors.ts";
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Permissions, less the umask. Default: those of the file being replaced. */
   readonly mode?: number;
   /** Permissions of any folder that has to be made. */

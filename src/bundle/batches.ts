@@ -4,6 +4,24 @@ import { MAX_BUNDLE_BYTES } from "./limits.ts";
 /** About this much is fetched at once. A bundle is never split, so one that is larger makes a larger batch. */
 const BATCH_BYTES = 8 * 1024 ** 2;
 
+/** `items` in order, each batch ending with the item that brings it to `limit`. */
+export function* inBatches<T>(
+  items: Iterable<T>,
+  sizeOf: (item: T) => number,
+  limit: number,
+): Generator<T[]> {
+  let batch: T[] = [];
+  let held = 0;
+  for (const item of items) {
+    batch.push(item);
+    held += sizeOf(item);
+    if (held < limit) continue;
+    yield batch;
+    [batch, held] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
+}
+
 /**
  * Yields `bundles` in order, in batches whose files can be read until the next batch is taken. A bundle that
  * is over the limit is yielded without being fetched.
@@ -18,20 +36,13 @@ export async function* loadInBatches<T>(
     return;
   }
   await tree.measure(bundles.flatMap(sourcesOf));
-  let batch: T[] = [];
-  let wanted: string[] = [];
-  let held = 0;
-  for (const [at, bundle] of bundles.entries()) {
+  const sized = bundles.map((bundle) => {
     const sources = sourcesOf(bundle);
     const bytes = sources.reduce((total, source) => total + tree.size(source), 0);
-    batch.push(bundle);
-    if (bytes <= MAX_BUNDLE_BYTES) {
-      wanted.push(...sources);
-      held += bytes;
-    }
-    if (held < BATCH_BYTES && at < bundles.length - 1) continue;
-    await tree.load(wanted);
-    yield batch;
-    [batch, wanted, held] = [[], [], 0];
+    return bytes <= MAX_BUNDLE_BYTES ? { bundle, sources, bytes } : { bundle, sources: [], bytes: 0 };
+  });
+  for (const batch of inBatches(sized, ({ bytes }) => bytes, BATCH_BYTES)) {
+    await tree.load(batch.flatMap(({ sources }) => sources));
+    yield batch.map(({ bundle }) => bundle);
   }
 }

@@ -1,20 +1,19 @@
 import { compareText } from "../artifacts/text.ts";
 import type { Change } from "../generated/verify.ts";
 import { isSkillFile, isWithin, nameOf } from "../tree/paths.ts";
-import type { ManifestFile } from "./digest.ts";
-import { lfHash } from "./digest.ts";
+import { lfHash, type ManifestFile } from "./digest.ts";
 import type { BundleFile, Extra } from "./read.ts";
 
 export type { Change };
 
 type Comparable = ManifestFile & Pick<BundleFile, "shebang">;
 
-export interface Approved {
+interface Approved {
   readonly files: readonly ManifestFile[];
   readonly uncovered?: readonly string[] | undefined;
 }
 
-export interface Present {
+interface Present {
   /** A file whose `executable` is undefined has no mode to compare. */
   readonly files: readonly Comparable[];
   readonly extras?: readonly Extra[];

@@ -190,3 +190,9 @@ export function manifestRow({ path, bytes, sha256, lf, executable, link }: Manif
 export function skillFileOf<File extends ManifestFile>(files: readonly File[], form: BundlePlace["form"]) {
   return form === "file" ? files[0] : files.find((file) => isSkillFile(file.path));
 }
+
+/** Whether `files`, pinned at `location`, are a one-file bundle rather than a folder's. */
+export function isOneFile(files: readonly ManifestFile[], location: string): boolean {
+  const name = nameOf(location);
+  return files.length === 1 && files[0]?.path === name && !isSkillFile(name);
+}

@@ -1,10 +1,11 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import type { Repository } from "../git/repository.ts";
-import { realTreePath } from "../tree/disk.ts";
+import { diskTree, realTreePath } from "../tree/disk.ts";
 import { ancestry, join } from "../tree/paths.ts";
 import type { Tree } from "../tree/tree.ts";
-import { PROJECT_FOLDER } from "./layers.ts";
+import { machineLayers, PROJECT_FOLDER, readLayer } from "./layers.ts";
 import type { Machine } from "./machine.ts";
+import { type MachineOptions, machineOf } from "./machine.ts";
 
 export interface Project {
   readonly root: string;
@@ -25,6 +26,15 @@ export function findProject(machine: Machine, disk: Tree, folder = machine.cwd):
   }
   const root = candidates.find((path) => disk.kind(join(path, `${PROJECT_FOLDER}/lock.json`))) ?? folder;
   return isHome(root) ? undefined : { root, repository: undefined };
+}
+
+/** The layers that apply in the working directory, which needs no lock. */
+export async function policyHere(options: MachineOptions) {
+  const machine = machineOf(options);
+  const disk = diskTree();
+  const project = findProject(machine, disk);
+  const own = project ? await readLayer("project", disk, join(project.root, PROJECT_FOLDER)) : [];
+  return { machine, project, layers: [...(await machineLayers(machine, disk)), ...own] };
 }
 
 export function requireRepository({ root, repository }: Project): Repository {

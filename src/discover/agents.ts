@@ -1,6 +1,6 @@
 import { isWithin, join, relativeTo } from "../tree/paths.ts";
 
-export interface Agent {
+interface Agent {
   readonly id: string;
   readonly label: string;
   /** Skills directories from a project's root. */

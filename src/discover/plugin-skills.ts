@@ -11,7 +11,7 @@ export function readPluginManifest(tree: Tree, root: string): PluginManifest | u
   return readClientFile(tree, join(root, ".claude-plugin/plugin.json"), validatePluginManifest);
 }
 
-export interface PluginSkills {
+interface PluginSkills {
   /** Each skill's folder, as the plugin's bundle spells it. */
   readonly folders: readonly string[];
   /** How many paths in the manifests lead to no folder of the plugin. */

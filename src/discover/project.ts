@@ -10,7 +10,7 @@ import type { Found } from "./found.ts";
 import { walk } from "./walk.ts";
 import { isWorktree } from "./worktrees.ts";
 
-export interface ProjectRules {
+interface ProjectRules {
   readonly layers: readonly Layer[];
   /** What Git ignores, for a working tree. Without it, nothing is ignored. */
   readonly ignored?: ReadonlySet<string> | undefined;

@@ -5,7 +5,7 @@ import type { Tree } from "../tree/tree.ts";
 import type { Found } from "./found.ts";
 import { notInRootSkill } from "./worktrees.ts";
 
-export interface Tally {
+interface Tally {
   /** The first location of a place is its own, and later ones are aliases. */
   add(place: Pick<Found, "path" | "location">, form: Found["form"], problem?: string): void;
   has(path: string): boolean;

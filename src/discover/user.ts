@@ -18,7 +18,7 @@ export function pathOfUserLocation({ home }: Pick<Machine, "home">, location: st
   return isWithin(location, "~") ? join(home, relativeTo(location, "~")) : location;
 }
 
-export interface AgentDirectory {
+interface AgentDirectory {
   readonly agent: string;
   readonly path: string;
   readonly kind: DirectoryKind;

@@ -52,6 +52,11 @@ export function records(output: string): string[] {
   return output.split("\0").slice(0, -1);
 }
 
+/** Whether `text` is a whole object id, in a SHA-1 or a SHA-256 repository. */
+export function isObjectId(text: string): boolean {
+  return /^[\da-f]{40}(?:[\da-f]{24})?$/.test(text);
+}
+
 /** The id of the commit that `ref` names, if there is one. */
 export async function findCommit(repository: Repository, ref: string): Promise<string | undefined> {
   if (ref.startsWith("-")) return undefined;

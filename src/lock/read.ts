@@ -1,10 +1,9 @@
+import { MAX_LOCK_BYTES } from "../bundle/limits.ts";
 import { readIfPresent } from "../tree/resolve.ts";
 import type { Tree } from "../tree/tree.ts";
 import { type Lock, parseLock } from "./format.ts";
 
 export const LOCK_FILE = "lock.json";
-
-const MAX_LOCK_BYTES = 256 * 1024 ** 2;
 
 /** A server reads the same few locks on every call. They are parsed again only when their bytes differ. */
 const recent = new Map<string, { bytes: Uint8Array; lock: Lock; spare?: Uint8Array | undefined }>();

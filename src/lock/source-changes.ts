@@ -2,7 +2,7 @@ import { compareText } from "../artifacts/text.ts";
 import { shortCommit } from "../sources/locations.ts";
 import type { Lock, SourcePin } from "./format.ts";
 
-export interface SourceChange {
+interface SourceChange {
   readonly key: string;
   readonly before: SourcePin | undefined;
   readonly after: SourcePin | undefined;

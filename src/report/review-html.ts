@@ -15,8 +15,6 @@ import {
 } from "./review-words.ts";
 import { STATUS_TEXT } from "./verify-text.ts";
 
-export { REVIEW_CSS };
-
 /** One self-contained file. */
 export function reviewPage(review: Review): string {
   return `<!doctype html>

@@ -1,6 +1,7 @@
 // A review as a pull request's comment.
+
 import { SkillsumError } from "../artifacts/errors.ts";
-import { count } from "../artifacts/text.ts";
+import { count, firstFew } from "../artifacts/text.ts";
 import type { FileReview, Review, SkillReview } from "../generated/review.ts";
 import { hunkHeader } from "../review/hunk.ts";
 import { isSkillFile } from "../tree/paths.ts";
@@ -19,7 +20,7 @@ import {
 } from "./review-words.ts";
 import { STATUS_TEXT } from "./verify-text.ts";
 
-export interface MarkdownOptions {
+interface MarkdownOptions {
   /** The most UTF-8 bytes to return, and so the most characters however they are counted. At least 1,000. */
   readonly limit?: number | undefined;
   /** Where the whole review is, for a comment that had to be cut. */
@@ -102,8 +103,7 @@ function section(heading: Block, blocks: readonly Block[]): Block[] {
 
 function skillBlocks(skill: SkillReview, review: Review, unfolded: boolean): Block[] {
   const { capabilities, findings, locations, files } = skill;
-  const more = locations.length > MAX_LOCATIONS ? [`and ${locations.length - MAX_LOCATIONS} more`] : [];
-  const places = [...locations.slice(0, MAX_LOCATIONS).map(code), ...more].join(", ");
+  const places = firstFew(locations.map(code), MAX_LOCATIONS);
   const title = `\n#### ${skill.ok ? "" : "❌ "}${code(skill.name)}: ${standingOf(skill, review)}\n\n${places}\n`;
   const heading = block(skill.ok ? "skills" : "warnings", title);
   const flagged = new Set([...capabilities.added, ...findings].map((it) => it.path));

@@ -33,7 +33,7 @@ export interface ShortForm {
   readonly lines: readonly string[];
 }
 
-export interface VerifyTextOptions {
+interface VerifyTextOptions {
   readonly paint?: Paint;
   readonly user?: boolean | undefined;
   /** By location. */

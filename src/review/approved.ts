@@ -1,8 +1,11 @@
 // Finds approved bytes by their hash. Nothing that is found is believed until it has been hashed.
+
 import { posix } from "node:path";
 import { sha256 } from "#sha256";
-import { attempt, SkillsumError } from "../artifacts/errors.ts";
+import { attempt, orError } from "../artifacts/errors.ts";
+import { inBatches } from "../bundle/batches.ts";
 import type { ManifestFile } from "../bundle/digest.ts";
+import { withCrlf, withLf } from "../bundle/line-endings.ts";
 import { pathOfUserLocation } from "../discover/user.ts";
 import {
   blobSizes,
@@ -18,7 +21,6 @@ import { readStored } from "../store/store.ts";
 import { diskTree } from "../tree/disk.ts";
 import { ancestry, join, nameOf, parentOf, relativeTo, rootOf } from "../tree/paths.ts";
 import type { Scope } from "../verdict/scope.ts";
-import { withCrlf, withLf } from "./line-endings.ts";
 
 /** Some of the files of the entry at `location`. */
 export interface Wanted {
@@ -57,12 +59,8 @@ export async function findApproved(
     for (const file of lost) sought.push({ file, paths: pathsOf(home.path, file) });
     byRepository.set(home.root, sought);
   }
-  for (const [root, sought] of byRepository) {
-    await findInGit({ root }, sought, finds).catch((error) => {
-      // A repository that Git cannot read holds nothing.
-      if (!(error instanceof SkillsumError)) throw error;
-    });
-  }
+  // A repository that Git cannot read holds nothing.
+  for (const [root, sought] of byRepository) await orError(() => findInGit({ root }, sought, finds));
   return finds;
 }
 
@@ -151,19 +149,14 @@ async function tryBlobs(repository: Repository, oids: string[], sought: readonly
   const fitting = [...(await blobSizes(repository, oids))].filter(
     ([, size]) => size >= least && size <= most,
   );
-  const likeliestFirst = fitting.sort(([, a], [, b]) => Number(sizes.has(b)) - Number(sizes.has(a)));
-
-  let batch: string[] = [];
-  let held = 0;
-  for (const [at, [oid, size]] of likeliestFirst.entries()) {
-    batch.push(oid);
-    held += size;
-    const next = likeliestFirst[at + 1]?.[1];
-    if (next !== undefined && held < MAX_BATCH_BYTES && sizes.has(next) === sizes.has(size)) continue;
-    for (const bytes of (await readBlobs(repository, batch)).values())
+  const likely = fitting.filter(([, size]) => sizes.has(size));
+  const others = fitting.filter(([, size]) => !sizes.has(size));
+  for (const batch of [likely, others].flatMap((it) => [
+    ...inBatches(it, ([, size]) => size, MAX_BATCH_BYTES),
+  ])) {
+    const wanted = batch.map(([oid]) => oid);
+    for (const bytes of (await readBlobs(repository, wanted)).values())
       offer(bytes, (hash) => byHash.get(hash) ?? [], finds);
     if (sought.every(({ file }) => finds.get(file.sha256)?.exact)) return;
-    batch = [];
-    held = 0;
   }
 }

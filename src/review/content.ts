@@ -31,9 +31,9 @@ export function newAllowance(): Allowance {
   };
 }
 
-export type ContentChange = Pick<FileReview, "encoding" | "lines" | "hunks" | "same_as" | "omitted">;
+type ContentChange = Pick<FileReview, "encoding" | "lines" | "hunks" | "same_as" | "omitted">;
 
-export interface Side {
+interface Side {
   readonly version: Version;
   readonly file: VersionFile;
 }

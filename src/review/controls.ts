@@ -1,4 +1,5 @@
 // Changes to what does the checking: the lock, config, policy, keys and attestations.
+
 import { count } from "../artifacts/text.ts";
 import { readBundle } from "../bundle/read.ts";
 import { type Config, PROJECT_FOLDER, readLayer } from "../config/layers.ts";
@@ -103,11 +104,7 @@ async function configNotices(base: Scope, head: Scope, folder: string): Promise<
   const sections = changedSections(before, read[0]?.config ?? {});
   const others = sections.filter((key) => key !== "policy");
   const notices: Notice[] = [];
-  if (sections.includes("policy"))
-    notices.push({
-      kind: "policy",
-      text: "The policy changes",
-    });
+  if (sections.includes("policy")) notices.push({ kind: "policy", text: "The policy changes" });
   if (others.length > 0 || notices.length === 0)
     notices.push({
       kind: "config",

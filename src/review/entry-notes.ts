@@ -1,12 +1,11 @@
 // What a changed entry approves beyond the files that the diffs show.
 
 import { sha256 } from "#sha256";
-import type { ManifestFile } from "../bundle/digest.ts";
-import { lfHash } from "../bundle/digest.ts";
+import { lfHash, type ManifestFile } from "../bundle/digest.ts";
+import { withCrlf } from "../bundle/line-endings.ts";
 import type { Bundle, BundleFile } from "../bundle/read.ts";
 import type { Entry } from "../lock/format.ts";
 import { isSourceSkill } from "../sources/locations.ts";
-import { withCrlf } from "./line-endings.ts";
 import { MAX_TEXT_BYTES } from "./version.ts";
 
 export function entryNotes(location: string, before: Entry | undefined, after: Entry | undefined): string[] {

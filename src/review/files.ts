@@ -1,10 +1,10 @@
 import { type Change, compareBundles } from "../bundle/compare.ts";
 import type { FileReview, FileState } from "../generated/review.ts";
-import { isSkillFile, join } from "../tree/paths.ts";
+import { isSkillFile, join, nameOf } from "../tree/paths.ts";
 import { type Allowance, contentChange } from "./content.ts";
 import type { Version, VersionFile } from "./version.ts";
 
-export interface FileOptions {
+interface FileOptions {
   /** Where the files are, for a later file to refer to one of them. */
   readonly location: string;
   readonly allowance: Allowance;
@@ -81,7 +81,7 @@ function renamesIn(
   for (const { path, sha256 } of plainFiles("added", later)) {
     const from = removed.get(sha256);
     // A file that becomes the instructions is read in full, whatever it was before.
-    if (from === undefined || /(?:^|\/)skill\.md$/i.test(path)) continue;
+    if (from === undefined || isSkillFile(nameOf(path))) continue;
     renames.set(path, from);
     removed.delete(sha256);
   }

@@ -1,7 +1,6 @@
 // Tells a skill that was moved or renamed from one that was removed and another that was added.
 
-import type { ManifestFile } from "../bundle/digest.ts";
-import { lfHash } from "../bundle/digest.ts";
+import { lfHash, type ManifestFile } from "../bundle/digest.ts";
 import { isSourceSkill } from "../sources/locations.ts";
 import { isSkillFile } from "../tree/paths.ts";
 import { judgeAbsent } from "../verdict/absent.ts";
@@ -10,7 +9,7 @@ import type { Scope } from "../verdict/scope.ts";
 import { survey } from "../verdict/survey.ts";
 
 /** What a skill that left and one that arrived are recognised by. */
-export interface Likeness {
+interface Likeness {
   readonly name: string;
   readonly files: readonly ManifestFile[];
 }

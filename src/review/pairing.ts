@@ -11,7 +11,7 @@ import { movedFrom, originsOf } from "./moves.ts";
 import type { Held, Pair } from "./pairs.ts";
 import { verdictNotes } from "./pending.ts";
 
-export interface Scanned {
+interface Scanned {
   readonly scope: Scope;
   readonly verdicts: readonly Verdict[];
 }

@@ -1,6 +1,7 @@
 // The review of what is there now against what was approved.
 
-import type { ApprovalPlan, Step } from "../approve/plan.ts";
+import type { ApprovalPlan } from "../approve/plan.ts";
+import type { Step } from "../approve/step.ts";
 import type { Notice } from "../generated/review.ts";
 import type { Entry } from "../lock/format.ts";
 import { isSourceSkill, keyAt } from "../sources/locations.ts";

@@ -1,6 +1,7 @@
 // What putting one entry back would take. Nothing here writes.
 
 import { SkillsumError } from "../artifacts/errors.ts";
+import { firstFew } from "../artifacts/text.ts";
 import { type Change, compareBundles, needsExactLineEndings } from "../bundle/compare.ts";
 import type { ManifestFile } from "../bundle/digest.ts";
 import { type Bundle, type BundleFile, readBundle } from "../bundle/read.ts";
@@ -75,11 +76,10 @@ async function withBytes(
     return !find || (!find.exact && needsExactLineEndings(file));
   });
   if (gone.length > 0) {
-    const more = gone.length > 5 ? ` and ${gone.length - 5} more` : "";
-    const names = gone.slice(0, 5).map((file) => file.path);
+    const names = gone.map((file) => file.path);
     throw new SkillsumError(
       "not-found",
-      `the approved bytes of ${names.join(", ")}${more} in ${location} are in neither the store nor Git's ` +
+      `the approved bytes of ${firstFew(names, 5)} in ${location} are in neither the store nor Git's ` +
         "history, so nothing was restored; fetch the history, or install that version again",
     );
   }

@@ -1,10 +1,12 @@
 import { causeOf, SkillsumError } from "../artifacts/errors.ts";
 import { anyFails } from "../bundle/compare.ts";
+import { isOneFile } from "../bundle/read.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import { pathOfUserLocation } from "../discover/user.ts";
 import type { RestoredSkill, RestoreReport } from "../generated/restore.ts";
+import { isSourceSkill } from "../sources/locations.ts";
 import { diskTree, realTreePath, treePath } from "../tree/disk.ts";
-import { ancestry, join, nameOf, parentOf, rootOf } from "../tree/paths.ts";
+import { ancestry, join, parentOf, rootOf } from "../tree/paths.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type Scope } from "../verdict/scope.ts";
@@ -85,12 +87,12 @@ function targetOf(scope: Scope, verdict: Verdict, realPath: string | undefined):
   const { pin, found, status } = verdict;
   if (!pin || (verdict.bundle && !anyFails(verdict.changes))) return undefined;
   const { location, entry, owner } = pin;
-  if (location.startsWith("git:"))
+  if (isSourceSkill(location))
     throw new SkillsumError("usage", `${location} comes from a Git source; run \`skillsum sync --force\``);
   const path = realPath ?? pathOf(scope, location, owner) ?? found?.path;
   if (path === undefined) throw new SkillsumError("not-found", `${location} is ${status}; install it again`);
 
-  const isFlat = entry.files.length === 1 && entry.files[0]?.path === nameOf(path);
+  const isFlat = isOneFile(entry.files, path);
   // A one-file skill that is a link is replaced like any other file.
   refuseLinks(isFlat ? parentOf(path) : path, path);
   return { ...pin, path, form: isFlat ? "file" : "folder" };

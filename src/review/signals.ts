@@ -1,4 +1,5 @@
 // The capabilities and findings that a change brings or takes away.
+import { isOneFile } from "../bundle/read.ts";
 import {
   type Capability,
   capabilityKey,
@@ -10,11 +11,12 @@ import {
 } from "../check/inspect.ts";
 import { MAX_INSPECTED_BYTES } from "../check/read.ts";
 import type { FileReview, SkillReview } from "../generated/review.ts";
-import { isSkillFile, nameOf } from "../tree/paths.ts";
+import { nameOf } from "../tree/paths.ts";
 import { numbered } from "./hunk.ts";
+import { newAmong } from "./new-findings.ts";
 import type { Version } from "./version.ts";
 
-export type Signals = Pick<SkillReview, "capabilities" | "findings">;
+type Signals = Pick<SkillReview, "capabilities" | "findings">;
 
 export interface Inspected extends Pick<InspectOptions, "severity"> {
   readonly name: string;
@@ -66,8 +68,7 @@ export function signalsBetween(
 }
 
 function optionsFor({ name, location, severity }: Inspected, { files }: Version): InspectOptions {
-  const [only] = files;
-  const isFlat = files.length === 1 && only && !isSkillFile(only.path) && location.endsWith(only.path);
+  const isFlat = isOneFile(files, location);
   const form = !isFlat ? "folder" : location.includes("/commands/") ? "command" : "file";
   // A repository's root has no folder name of its own for `name` to match.
   const isNamed = isFlat || nameOf(location) === name;
@@ -108,21 +109,12 @@ function newFindings(
   files: readonly FileReview[],
 ): Finding[] {
   const origins = new Map(files.map(({ path, from }) => [path, from ?? path]));
-  const keyOf = ({ rule, path, message }: Finding) =>
-    JSON.stringify([rule, origins.get(path) ?? path, message]);
-  const known = new Map<string, number>();
-  for (const finding of before) known.set(keyOf(finding), (known.get(keyOf(finding)) ?? 0) + 1);
-
   const addedLines = new Set(after.length > 0 ? files.flatMap(addedLinesOf) : []);
   const isOnAddedLine = ({ path, line }: Finding) => Number(addedLines.has(`${line} ${path}`));
-  const old = new Set<Finding>();
-  for (const finding of after.toSorted((a, b) => isOnAddedLine(a) - isOnAddedLine(b))) {
-    const left = known.get(keyOf(finding)) ?? 0;
-    if (left > 0) old.add(finding);
-    known.set(keyOf(finding), left - 1);
-  }
+  const addedLast = after.toSorted((a, b) => isOnAddedLine(a) - isOnAddedLine(b));
+  const fresh = newAmong(addedLast, before, (path) => origins.get(path) ?? path);
   const isError = ({ severity }: Finding) => Number(severity === "error");
-  return after.filter((finding) => !old.has(finding)).sort((a, b) => isError(b) - isError(a));
+  return after.filter((finding) => fresh.has(finding)).sort((a, b) => isError(b) - isError(a));
 }
 
 function addedLinesOf({ path, hunks = [] }: FileReview): string[] {

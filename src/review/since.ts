@@ -18,7 +18,7 @@ import { reviewPairs } from "./pairs.ts";
 import { called } from "./select.ts";
 import { untouchedSince } from "./untouched.ts";
 
-export interface SinceOptions extends MachineOptions {
+interface SinceOptions extends MachineOptions {
   /** The commit to compare with. */
   readonly base: string;
   /** The commit that config, policy and keys come from. Default: the base. */
@@ -31,7 +31,7 @@ export interface SinceOptions extends MachineOptions {
   readonly names?: readonly string[] | undefined;
 }
 
-export interface ReviewedHead {
+interface ReviewedHead {
   readonly review: Review;
   /** The head's scope and all its verdicts, for a caller that also reports those. */
   readonly scope: Scope;

@@ -2,10 +2,11 @@
 
 import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { cannotWrite, SkillsumError, systemCode } from "../artifacts/errors.ts";
+import { inBatches } from "../bundle/batches.ts";
 import type { Machine } from "../config/machine.ts";
 import { blobSizes, type GitFile, type Repository, readBlobs } from "../git/repository.ts";
 import { join, parentOf } from "../tree/paths.ts";
-import { formatSize } from "../tree/tree.ts";
+import { overLimit } from "../tree/tree.ts";
 import {
   cacheFolder,
   checkoutFolder,
@@ -22,7 +23,7 @@ import type { Remote } from "./spec.ts";
 const MAX_SOURCE_BYTES = 2 * 1024 ** 3;
 const BATCH_BYTES = 32 * 1024 ** 2;
 
-export interface CheckoutOptions {
+interface CheckoutOptions {
   /** The path of a lock that pins the commit. Its files stay for as long as that lock names it. */
   readonly pinnedBy?: string | undefined;
   /** Write the files again even if they are there. */
@@ -69,14 +70,13 @@ async function writeCommit(repository: Repository, commit: string, root: string)
   const sizes = await blobSizes(repository, [...new Set(files.map((file) => file.oid))]);
   const sizeOf = (file: GitFile) => sizes.get(file.oid) ?? 0;
   if (files.reduce((total, file) => total + sizeOf(file), 0) > MAX_SOURCE_BYTES) {
-    const limit = formatSize(MAX_SOURCE_BYTES);
-    throw new SkillsumError("limit", `commit ${shortCommit(commit)} is over the limit of ${limit}`);
+    throw overLimit(`commit ${shortCommit(commit)}`, MAX_SOURCE_BYTES);
   }
 
   // Every folder exists before any link does, and nothing is overwritten, so no write can pass through a link.
   for (const folder of new Set(["", ...files.map((file) => parentOf(file.path))]))
     mkdirSync(join(root, folder), { recursive: true });
-  for (const batch of batches(files, sizeOf)) {
+  for (const batch of inBatches(files, sizeOf, BATCH_BYTES)) {
     const blobs = await readBlobs(repository, [...new Set(batch.map((file) => file.oid))]);
     for (const { path, mode, oid } of batch) {
       const bytes = blobs.get(oid);
@@ -85,18 +85,4 @@ async function writeCommit(repository: Repository, commit: string, root: string)
       else writeFileSync(join(root, path), bytes, { flag: "wx", mode: mode === "100755" ? 0o755 : 0o644 });
     }
   }
-}
-
-function* batches(files: readonly GitFile[], sizeOf: (file: GitFile) => number): Generator<GitFile[]> {
-  let batch: GitFile[] = [];
-  let bytes = 0;
-  for (const file of files) {
-    batch.push(file);
-    bytes += sizeOf(file);
-    if (bytes < BATCH_BYTES) continue;
-    yield batch;
-    batch = [];
-    bytes = 0;
-  }
-  yield batch;
 }

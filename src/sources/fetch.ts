@@ -4,14 +4,14 @@ import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { causeOf, SkillsumError } from "../artifacts/errors.ts";
 import type { Machine } from "../config/machine.ts";
 import { gitWithTransport, SILENCE_MS, type Transport } from "../git/remote.ts";
-import { findCommit, type Repository } from "../git/repository.ts";
+import { findCommit, isObjectId, type Repository } from "../git/repository.ts";
 import { NO_GIT } from "../git/run.ts";
 import { historyRepository, holdingCache, objectsRepository } from "./cache.ts";
 import type { Remote } from "./spec.ts";
 
 export type FetchOptions = Omit<Transport, "env">;
 
-export interface Tip {
+interface Tip {
   readonly commit: string;
   readonly tag: boolean;
 }
@@ -22,7 +22,6 @@ interface Link {
   readonly transport: Transport;
 }
 
-const FULL_COMMIT = /^[\da-f]{40}(?:[\da-f]{24})?$/;
 const SHORT_COMMIT = /^[\da-f]{7,39}$/i;
 
 /** Git writes a ref only once it has everything that the ref reaches, so each of these marks a whole commit. */
@@ -88,7 +87,7 @@ export function fetchHistory(
 
 async function fetchRef(link: Link, shallow: boolean): Promise<Tip> {
   const { ref = "HEAD", url } = link.remote;
-  if (FULL_COMMIT.test(ref)) return { commit: await fetchExactly(link, ref, shallow), tag: false };
+  if (isObjectId(ref)) return { commit: await fetchExactly(link, ref, shallow), tag: false };
 
   // Git's own order, in which a tag hides a branch.
   const names = /^(?:HEAD$|refs\/)/.test(ref) ? [ref] : [`refs/tags/${ref}`, `refs/heads/${ref}`];

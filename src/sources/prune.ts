@@ -2,6 +2,7 @@
 
 import { renameSync, rmSync } from "node:fs";
 import { attempt, orError, SkillsumError } from "../artifacts/errors.ts";
+import { MAX_LOCK_BYTES } from "../bundle/limits.ts";
 import type { Machine } from "../config/machine.ts";
 import { diskTree, realTreePath } from "../tree/disk.ts";
 import { readWhole } from "../tree/tree.ts";
@@ -11,8 +12,6 @@ import type { Remote } from "./spec.ts";
 
 /** An agent may still be running scripts from a former pin, and another branch may still have it. */
 const FORMER_PINS_KEPT = 2;
-
-const MAX_LOCK_BYTES = 256 * 1024 ** 2;
 
 /** Removes the files of `commits`, except those still in use. */
 export function prune(machine: Machine, remote: Remote, commits: readonly string[]): void {

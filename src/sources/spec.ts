@@ -1,8 +1,10 @@
 // Every spelling of a Git source. What leaves this file is safe to hand to Git as an argument.
+
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SkillsumError } from "../artifacts/errors.ts";
+import { isObjectId } from "../git/repository.ts";
 import { treePath } from "../tree/disk.ts";
 import { nameOf } from "../tree/paths.ts";
 
@@ -140,7 +142,7 @@ function hosted(url: string, host: string, path: string): Spec {
 function checkRef(ref: string): string {
   const forbidden = /^[-+/.]|^@?$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/[/.]|[/.]$|\.lock(?:\/|$)/u;
   if (ref.length > 255 || forbidden.test(ref)) refuse("ref", ref, "name a branch, a tag or a commit");
-  return /^[\da-f]{40}(?:[\da-f]{24})?$/i.test(ref) ? ref.toLowerCase() : ref;
+  return isObjectId(ref.toLowerCase()) ? ref.toLowerCase() : ref;
 }
 
 function checkPath(typed: string): string | undefined {

@@ -5,7 +5,7 @@ import { type Kind, readWhole, type Tree } from "./tree.ts";
 /** Linux's limit on links followed in one path. */
 const MAX_LINKS = 40;
 
-export interface Resolved {
+interface Resolved {
   /** Holds no link. For something absent, this is where it would be. */
   readonly path: string;
   readonly kind: Exclude<Kind, "link"> | undefined;

@@ -1,10 +1,12 @@
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
+import { isOneFile } from "../bundle/read.ts";
 import { listSkipped, whichIgnored } from "../git/ignored.ts";
 import type { Entry } from "../lock/format.ts";
 import { ancestry, join } from "../tree/paths.ts";
 import type { Tree } from "../tree/tree.ts";
 import type { Verdict } from "./judge.ts";
 import type { Scope } from "./scope.ts";
+import { gone } from "./source-faults.ts";
 
 /** Verdicts for entries that have no skill. */
 export async function judgeAbsent(
@@ -17,41 +19,23 @@ export async function judgeAbsent(
   const checkout = scope.at === "disk" && absent.length > (ignored?.size ?? 0) && project?.repository;
   const skipped = checkout ? await listSkipped(checkout) : undefined;
 
-  return absent.map(([location, entry]) => {
-    const pin = { owner: scope.lockFile.owner, location, entry };
-    const about = {
-      location,
-      name: entry.name,
-      changes: [],
-      audit: [],
-      found: undefined,
-      bundle: undefined,
-      pin,
-    };
-    if (ignored?.has(skillFileAt(location, entry))) {
-      return { ...about, status: "missing", ok: true, reason: "Git ignores this location" };
-    }
+  const kindAt = (path: string) => project && attempt(() => quick.tree.kind(join(project.root, path)));
+
+  return absent.map(([location, entry]): Verdict => {
+    const missing = gone(scope, location, entry);
+    const because = (reason: string, ok: boolean) => ({ ...missing, changes: [], ok, reason });
+    const skillFile = skillFileAt(location, entry);
+    if (ignored?.has(skillFile)) return because("Git ignores this location", true);
     const obstacle = project && obstacleOn(quick.tree, project.root, location);
-    if (obstacle) return { ...about, status: "unreadable", ok: false, reason: obstacle };
-    const skillFile =
-      project && attempt(() => quick.tree.kind(join(project.root, skillFileAt(location, entry))));
-    if (skillFile === "file")
-      return { ...about, status: "missing", ok: false, reason: "config excludes this location" };
-    if (skipped?.has(skillFileAt(location, entry))) {
-      return { ...about, status: "missing", ok: true, reason: "it is outside the sparse checkout" };
-    }
-    const isGone = (path: string) =>
-      !project || !attempt(() => quick.tree.kind(join(project.root, join(location, path))));
-    const changes = entry.files
-      .filter(({ path }) => isGone(path))
-      .map(({ path }) => ({ path, kind: "removed" as const }));
-    return { ...about, status: "missing", ok: false, changes };
+    if (obstacle) return { ...because(obstacle, false), status: "unreadable" };
+    if (kindAt(skillFile) === "file") return because("config excludes this location", false);
+    if (skipped?.has(skillFile)) return because("it is outside the sparse checkout", true);
+    return { ...missing, changes: missing.changes.filter(({ path }) => !kindAt(join(location, path))) };
   });
 }
 
 function skillFileAt(location: string, { files }: Entry): string {
-  const isFlat = files.length === 1 && location.endsWith(`/${files[0]?.path}`);
-  return isFlat ? location : join(location, "SKILL.md");
+  return isOneFile(files, location) ? location : join(location, "SKILL.md");
 }
 
 /** Why a folder on the way to `location` cannot be listed, such as a submodule that is not checked out. */

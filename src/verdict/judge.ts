@@ -53,7 +53,7 @@ export interface Verdict {
   readonly vouched?: boolean;
 }
 
-export interface Case {
+interface Case {
   readonly found: Found;
   readonly bundle: Bundle | SkillsumError;
   readonly pins: readonly Pin[];

@@ -13,7 +13,7 @@ import type { Scope } from "./scope.ts";
 import { type Evidence, type Signature, type Trust, tally } from "./signatures.ts";
 import { type OpenLayer, openPolicy, signatureIn } from "./standing.ts";
 
-export interface Lookup {
+interface Lookup {
   /** For a bundle that was read with this `uncovered` list. */
   trustFor(name: string, bundle: Bundle | SkillsumError, uncovered: readonly string[]): Promise<Trust>;
   /** The lists besides `own` that approvals repositories have for a name. They are only claims. */
@@ -51,7 +51,6 @@ async function openLookup(scope: Scope): Promise<Lookup> {
     const doubts: { rule: string; detail: string }[] = [];
     const evidence = { layer, signatures, doubts };
     const isEnough = () => signatures.length > 0 && !tally(evidence, layers, standing).shortfall;
-
     const unread: SkillsumError[] = [];
 
     async function take(claimsOf: ClaimsOf | undefined, via?: "approvals"): Promise<void> {

@@ -3,7 +3,7 @@ import type { Machine } from "../config/machine.ts";
 import { type Objection, revocations } from "./policy.ts";
 import { requiresSignatures, signatureDemands, signerNames } from "./signatures.ts";
 
-export interface SignedModule {
+interface SignedModule {
   readonly sha256: string;
   /** Needed only for a plain signature, as `cosign sign-blob` makes. */
   readonly bytes?: Uint8Array | undefined;

@@ -8,7 +8,7 @@ import { type Objection, revocations } from "./policy.ts";
 import { type Signature, type Tally, tally } from "./signatures.ts";
 import { openPolicy, signatureIn } from "./standing.ts";
 
-export interface SignedFile {
+interface SignedFile {
   readonly sha256: string;
   /** The hash with LF line endings, to tell why a converted file fails. */
   readonly lfSha256?: string | undefined;
@@ -17,7 +17,7 @@ export interface SignedFile {
   readonly bundles: readonly { readonly label: string; readonly bytes: Uint8Array }[];
 }
 
-export interface FileVerdict {
+interface FileVerdict {
   /** Revocations, and layers whose files cannot be read. */
   readonly objections: readonly Objection[];
   /** For each layer that has signers. */

@@ -1,4 +1,5 @@
 // Where a source stands between config, the lock and the cache. It reads no skill, and never runs Git.
+import { isObjectId } from "../git/repository.ts";
 import type { SourcePin } from "../lock/format.ts";
 import { describePinChange } from "../lock/source-changes.ts";
 import { checkoutFolder, isCheckedOut } from "../sources/cache.ts";
@@ -66,7 +67,7 @@ function mismatchOf(source: Source, pin: SourcePin): string | undefined {
       : "is pinned, but the lock follows its ref";
   if (source.ref !== pin.ref)
     return `names ${source.ref ?? "the default branch"}, but the lock has ${pin.ref ?? "the default branch"}`;
-  if (pin.commit && /^[\da-f]{40,}$/.test(pin.ref ?? "") && pin.ref !== pin.commit)
+  if (pin.commit && isObjectId(pin.ref ?? "") && pin.ref !== pin.commit)
     return `names the commit ${pin.ref}, but the lock has ${pin.commit}`;
   return describePinChange(pin, pinFor(source, pin.commit));
 }

@@ -29,17 +29,13 @@ import { aboutSource, bare, gone } from "./source-faults.ts";
 import { pinFor, type SourceState, stateOf } from "./source-state.ts";
 import { judgeUnsynced } from "./unsynced.ts";
 
-export type { Source, SourceState };
+export type { Source };
 
 export interface SurveyedSource {
   readonly source: Source;
   readonly state: SourceState;
   /** Folders in the cache. A source that is not ready has none. */
   readonly skills: readonly Found[];
-}
-
-export interface ScannedSource extends Omit<SurveyedSource, "skills"> {
-  readonly verdicts: readonly Verdict[];
 }
 
 type Entries = readonly (readonly [string, Entry])[];
@@ -62,32 +58,30 @@ function ownedBy({ sources }: Scope, source: Source, skills: readonly Found[]): 
   return skills.filter(({ location }) => sourceAt(sources, location) === source);
 }
 
-/** Each source of a scope, with a verdict for each of its skills and entries, and one for a fault of its own. */
-async function scanSources(scope: Scope, options: ScanOptions = {}): Promise<ScannedSource[]> {
-  const scanned: ScannedSource[] = [];
-  const entries = sourceEntries(scope);
-  for (const surveyed of await surveySources(scope)) {
-    const { source, state } = surveyed;
-    const own = entries.filter(([location]) => sourceAt(scope.sources, location) === source);
-    const verdicts = await (options.waiting ? judgeWaiting : judgeServed)(scope, surveyed, own, options);
-    scanned.push({ source, state, verdicts: verdicts.filter((verdict) => isWanted(verdict, options)) });
-  }
-  return scanned;
-}
-
-/** What `scan` adds for sources: also the pins and entries that no declared source accounts for. */
+/**
+ * What `scan` adds for sources: a verdict for each skill and entry, one for a fault of a source's own, and one for
+ * each pin and entry that no declared source accounts for.
+ */
 export async function sourceVerdicts(scope: Scope, options: ScanOptions): Promise<Verdict[]> {
-  const reason = UNDECLARED;
+  const { lock, sources } = scope;
+  const entries = [...(lock?.skills ?? [])].filter(([location]) => isSourceSkill(location));
+  const entriesOf = (source: Source | undefined) =>
+    entries.filter(([location]) => sourceAt(sources, location) === source);
+  const judgeSource = options.waiting ? judgeWaiting : judgeServed;
+
+  const declared: Verdict[][] = [];
+  for (const surveyed of await surveySources(scope))
+    declared.push(await judgeSource(scope, surveyed, entriesOf(surveyed.source), options));
   const strays = [
-    ...[...(scope.lock?.sources ?? [])]
-      .filter(([key]) => !scope.sources.some((source) => source.key === key))
-      .map(([key]) => bare(sourceLocation(key), key, "missing", reason)),
-    ...sourceEntries(scope)
-      .filter(([location]) => !sourceAt(scope.sources, location))
-      .map(([location, entry]) => ({ ...gone(scope, location, entry), reason })),
+    ...[...(lock?.sources.keys() ?? [])]
+      .filter((key) => !sources.some((source) => source.key === key))
+      .map((key) => bare(sourceLocation(key), key, "missing", UNDECLARED)),
+    ...entriesOf(undefined).map(([location, entry]) => ({
+      ...gone(scope, location, entry),
+      reason: UNDECLARED,
+    })),
   ];
-  const scanned = await scanSources(scope, options);
-  return [...scanned.flatMap(({ verdicts }) => verdicts), ...strays.filter((it) => isWanted(it, options))];
+  return [...declared.flat(), ...strays].filter((verdict) => isWanted(verdict, options));
 }
 
 /** A pinned skill's files from the cache, by hash. The entry may be that of another commit's lock. */
@@ -105,10 +99,6 @@ export async function pinnedContent(scope: Scope, location: string, { commit }: 
 
 function isWanted({ location, name }: Pick<Verdict, "location" | "name">, { only }: ScanOptions): boolean {
   return only?.({ location, name, aliases: [] }) ?? true;
-}
-
-function sourceEntries({ lock }: Scope): Entries {
-  return [...(lock?.skills ?? [])].filter(([location]) => isSourceSkill(location));
 }
 
 async function judgeServed(scope: Scope, surveyed: SurveyedSource, entries: Entries, options: ScanOptions) {

@@ -68,6 +68,8 @@ async function currentCopy(machine: Machine, layer: Layer, now: number): Promise
   return copy;
 }
 
+let verifier: typeof import("../attest/verify.ts") | undefined;
+
 /** Verifies one bundle under a layer's signers. Sigstore's code is loaded here, on first need. */
 export async function signatureIn(
   signed: Signed,
@@ -84,5 +86,3 @@ export async function signatureIn(
     time: witnessed ?? claimed,
   };
 }
-
-let verifier: typeof import("../attest/verify.ts") | undefined;

@@ -1,4 +1,5 @@
 // `attest verify`: a file against its Sigstore bundles, or a skill against its publisher's signature.
+
 import { SkillsumError } from "../artifacts/errors.ts";
 import { readPem } from "../attest/anchors.ts";
 import { hashArtifact } from "../attest/artifact.ts";
@@ -7,12 +8,11 @@ import { checkPublisher } from "../attest/oms.ts";
 import { MAX_SIGNED_BYTES, parseSigned, SIGNED_ENDING } from "../attest/signed.ts";
 import { anyFails } from "../bundle/compare.ts";
 import { MAX_BUNDLE_BYTES } from "../bundle/limits.ts";
-import { type Layer, machineLayers, PROJECT_FOLDER, readLayer } from "../config/layers.ts";
+import type { Layer } from "../config/layers.ts";
 import { type Machine, type MachineOptions, machineOf } from "../config/machine.ts";
-import { findProject } from "../config/project.ts";
+import { policyHere } from "../config/project.ts";
 import type { SignatureReport } from "../generated/attest-verify.ts";
 import { diskTree, realTreePath, treePath } from "../tree/disk.ts";
-import { join } from "../tree/paths.ts";
 import { readIfPresent } from "../tree/resolve.ts";
 import { readWhole } from "../tree/tree.ts";
 import { readFolder } from "./folder.ts";
@@ -34,15 +34,6 @@ export interface VerifySignatureOptions extends MachineOptions {
 }
 
 const SCHEMA = "skillsum-attest-verify-1";
-
-/** The layers that apply in the working directory, which needs no lock. */
-export async function policyHere(options: MachineOptions): Promise<{ machine: Machine; layers: Layer[] }> {
-  const machine = machineOf(options);
-  const disk = diskTree();
-  const project = findProject(machine, disk);
-  const own = project ? await readLayer("project", disk, join(project.root, PROJECT_FOLDER)) : [];
-  return { machine, layers: [...(await machineLayers(machine, disk)), ...own] };
-}
 
 export async function verifySignature(
   target: string,

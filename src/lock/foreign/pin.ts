@@ -1,3 +1,4 @@
+import { firstFew } from "../../artifacts/text.ts";
 import type { Change } from "../../bundle/compare.ts";
 import type { Bundle } from "../../bundle/read.ts";
 
@@ -41,20 +42,10 @@ export function withoutCredentials(source: string | undefined): string | undefin
 /** A match that leaves `paths` unchecked is no proof. */
 export function matchUnless(paths: readonly string[], limit: string): Outcome {
   if (paths.length === 0) return { status: "matches", limit };
-  const more = paths.length > 3 ? ` and ${paths.length - 3} more` : "";
-  return {
-    status: "unprovable",
-    reason: `the rest matches, but the pin leaves out ${paths.slice(0, 3).join(", ")}${more}`,
-  };
+  return { status: "unprovable", reason: `the rest matches, but the pin leaves out ${firstFew(paths, 3)}` };
 }
 
 /** Folders that a skillsum entry lets go unread. */
 export function unreadPaths({ extras }: Bundle): string[] {
   return extras.filter(({ tolerated }) => tolerated === "uncovered").map(({ path }) => path);
-}
-
-/** Latin-1 maps each byte to one character, so everything but the line endings is kept. */
-export function withLineEnding(bytes: Uint8Array, ending: "\n" | "\r\n"): Uint8Array {
-  if (bytes.includes(0)) return bytes;
-  return Buffer.from(Buffer.from(bytes).toString("latin1").replace(/\r?\n/g, ending), "latin1");
 }

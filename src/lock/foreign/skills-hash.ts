@@ -1,8 +1,10 @@
 // The two hashes that the `skills` program records. Both are of a skill's source, not of its installed copy.
+
 import { createHasher } from "#sha256";
 import { attempt, SkillsumError } from "../../artifacts/errors.ts";
 import { compareBundles, needsExactLineEndings } from "../../bundle/compare.ts";
 import { MAX_BUNDLE_BYTES } from "../../bundle/limits.ts";
+import { withCrlf, withLf } from "../../bundle/line-endings.ts";
 import { listBundle } from "../../bundle/list.ts";
 import { looksLikeLitter } from "../../bundle/litter.ts";
 import { type Bundle, type BundleFile, hashBundle } from "../../bundle/read.ts";
@@ -10,7 +12,7 @@ import { diskTree } from "../../tree/disk.ts";
 import { join } from "../../tree/paths.ts";
 import { NONE_TRACKED } from "../../tree/tracking.ts";
 import { readWhole, type Tree } from "../../tree/tree.ts";
-import { matchUnless, type Outcome, unreadPaths, withLineEnding } from "./pin.ts";
+import { matchUnless, type Outcome, unreadPaths } from "./pin.ts";
 import { gitTreeId, type TreeRow } from "./tree-id.ts";
 
 /** What the program leaves out of an installed copy. */
@@ -89,14 +91,12 @@ function* readings(bundle: Bundle, files: readonly BundleFile[], tree: Tree): Ge
       ? [{ path, mode: "100644", content: () => readWhole(tree, source, MAX_BUNDLE_BYTES) }]
       : [],
   );
-  for (const ending of [undefined, "\n", "\r\n"] as const) {
+  for (const convert of [undefined, withLf, (bytes: Uint8Array) => withCrlf(withLf(bytes))]) {
     const rows = files.map((file): TreeRow => {
       const { path, link, executable } = file;
       if (link !== undefined) return { path, mode: "120000", content: () => Buffer.from(link) };
       const content = () =>
-        ending && !needsExactLineEndings(file)
-          ? withLineEnding(bundle.content(file), ending)
-          : bundle.content(file);
+        convert && !needsExactLineEndings(file) ? convert(bundle.content(file)) : bundle.content(file);
       return { path, mode: executable ? "100755" : "100644", content };
     });
     yield rows;
