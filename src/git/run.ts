@@ -21,8 +21,11 @@ export interface GitCall extends Exchange {
   readonly progress?: ((stage: string, percent: number) => void) | undefined;
 }
 
-/** A transport helper that outlives a killed Git would hold its pipes open. */
-const HELPER_GRACE_MS = 2000;
+/**
+ * A transport helper that outlives Git holds its pipes open, so they get only this long to drain. simple-git's
+ * timer for it keeps the process alive even once they have closed.
+ */
+const HELPER_GRACE_MS = 50;
 
 function client(call: GitCall, pipes: unknown[]) {
   const { input, env, maxOutput, silenceMs, progress, answers = [] } = call;
@@ -70,13 +73,14 @@ async function explained<T>(
   try {
     return await task(client(call, pipes));
   } catch (error) {
-    // A transport helper can outlive a killed Git, and its end of these would keep this process alive.
-    for (const pipe of pipes) if (pipe instanceof Readable) pipe.destroy();
     const text = error instanceof Error ? error.message : String(error);
     const cause = text.includes("spawn git ENOENT") ? NO_GIT : text.trim();
     throw new SkillsumError("git", `git ${command} failed in ${call.cwd}: ${cause.slice(0, 2000)}`, {
       cause: error,
     });
+  } finally {
+    // A transport helper's end of these would keep this process alive.
+    for (const pipe of pipes) if (pipe instanceof Readable) pipe.destroy();
   }
 }
 
