@@ -26,6 +26,9 @@ const CACHE_BYTES = 6 * 1024 ** 2;
 /** Git unpacks on one core, so from this many objects two processes share them. */
 const SHARED_OBJECTS = 200;
 
+/** Unpacking this much takes about as long as starting Git, so a smaller load is filled up with what comes next. */
+const LEAST_LOAD = 1024 ** 2;
+
 const LINK = "120000";
 const SUBMODULE = "160000";
 const KINDS: Record<string, Kind> = { [LINK]: "link", [SUBMODULE]: "folder" };
@@ -111,6 +114,21 @@ export async function gitTree(repository: Repository, files: readonly GitFile[])
   );
   let blobs = new Map<string, Buffer>();
 
+  /** What follows each file in the scan that measured it. Callers go back to its bundles in that order. */
+  const following = new Map<Node | undefined, Node>();
+
+  function filledUp(wanted: readonly Node[]): Node[] {
+    const filled = [...wanted];
+    let room = wanted.reduce((left, { oid }) => left - (sizes.get(oid) ?? 0), LEAST_LOAD);
+    for (let next = following.get(wanted.at(-1)); next; next = following.get(next)) {
+      // Even an empty file takes some room, which ends a loop through a file that two bundles share.
+      room -= (sizes.get(next.oid) ?? 0) + 100;
+      if (room < 0) break;
+      filled.push(next);
+    }
+    return filled;
+  }
+
   function blobAt(path: string, from: Map<string, Buffer>): { node: Node; content: Buffer } {
     const node = nodes.get(path);
     if (!node) throw new SkillsumError("unreadable", `${path} is not a regular file`);
@@ -139,14 +157,18 @@ export async function gitTree(repository: Repository, files: readonly GitFile[])
     },
     // An absent object counts as empty here, and is named when it is read.
     size: (path) => sizes.get(nodes.get(path)?.oid ?? "") ?? 0,
-    measure: (paths) => fill(sizes, nodesAt(paths), blobSizes),
+    measure(paths) {
+      const measured = nodesAt(paths);
+      for (const [at, node] of measured.slice(1).entries()) following.set(measured[at], node);
+      return fill(sizes, measured, blobSizes);
+    },
     async load(paths) {
       const wanted = nodesAt(paths);
       if (wanted.every((node) => blobs.has(node.oid))) return;
       let held = 0;
       for (const blob of blobs.values()) held += blob.length;
       if (held > CACHE_BYTES) blobs = new Map();
-      await fetchBlobs(wanted, blobs);
+      await fetchBlobs(filledUp(wanted), blobs);
     },
   };
 }
