@@ -14,6 +14,7 @@ import { commitTree } from "../src/tree/git.ts";
 import { ancestry, isSkillFile, join, nameOf, parentOf } from "../src/tree/paths.ts";
 import { resolve } from "../src/tree/resolve.ts";
 import { ALL_TRACKED } from "../src/tree/tracking.ts";
+import type { Tree } from "../src/tree/tree.ts";
 import type { View } from "../src/verdict/scope.ts";
 import { EVERY_SKILL, type Inputs } from "./inputs.ts";
 
@@ -26,20 +27,25 @@ interface CheckJob {
 /** The report on the head, and the same report with only the findings that the base did not have. */
 export async function checkHead(job: CheckJob, head: string, headView: View, base: string | undefined) {
   const { repository, inputs, layers } = job;
-  const run = ({ tree, tracking }: View, targets: readonly Target[]) =>
-    checkSkills(tree, targets, { ...inputs.check, root: repository.root, layers, tracking });
+  const options = { ...inputs.check, root: repository.root, layers };
 
   // Skills that an earlier step generated are only on disk.
   const isCheckedOut = head === (await requireCommit(repository, "HEAD"));
   const others = ["ls-files", "--others", "--exclude-standard", "-z", "--", ...pathspecs(inputs)];
   const untracked = isCheckedOut ? records(await git(repository, others)) : [];
   const view = untracked.length > 0 ? await checkoutOf(diskTree(), repository) : headView;
-  const report = await run(view, await targetsIn(job, view, head, untracked));
+  const targets = await targetsIn(job, view.tree, head, untracked);
+  const report = await checkSkills(view.tree, targets, { ...options, tracking: view.tracking });
   const flawed = report.files.filter((file) => file.error || file.findings.length > 0);
   if (base === undefined || flawed.length === 0) return { report, fresh: report };
 
-  const baseView = { tree: await commitTree(repository, base), tracking: ALL_TRACKED };
-  return { report, fresh: without(report, await run(baseView, await targetsIn(job, baseView, base, []))) };
+  // Of the base, only the findings of those same skills are wanted.
+  const places = new Set(flawed.flatMap(({ path }) => [...ancestry(join(repository.root, path))]));
+  const tree = await commitTree(repository, base);
+  const same = (await targetsIn(job, tree, base, [])).filter(({ path }) => places.has(path));
+  const brief = { capabilitiesUpTo: 0 };
+  const earlier = await checkSkills(tree, same, { ...options, tracking: ALL_TRACKED, brief });
+  return { report, fresh: without(report, earlier) };
 }
 
 /** How many skills fail as they did in the base, and are left alone by the change. */
@@ -74,7 +80,7 @@ function pathspecs({ files }: Inputs): string[] {
   });
 }
 
-async function targetsIn(job: CheckJob, { tree }: View, commit: string, untracked: readonly string[]) {
+async function targetsIn(job: CheckJob, tree: Tree, commit: string, untracked: readonly string[]) {
   const { repository, inputs, layers } = job;
   const { root } = repository;
   const skills = await projectTargets(tree, { root, repository }, layers);
@@ -92,7 +98,7 @@ async function targetsIn(job: CheckJob, { tree }: View, commit: string, untracke
 }
 
 /** A link may be followed within the checkout, but never to the runner's own files. */
-function trackedSource(tree: View["tree"], path: string, root: string): string {
+function trackedSource(tree: Tree, path: string, root: string): string {
   const target = resolve(tree, path).path;
   return target.startsWith(`${root}/`) && !target.startsWith(`${root}/.git/`) ? target : path;
 }
