@@ -2,13 +2,12 @@ import { causeOf, SkillsumError } from "../../src/artifacts/errors.ts";
 import { decodeText } from "../../src/artifacts/text.ts";
 import type { MarketplaceChange } from "../../src/generated/marketplace-change.ts";
 import type { Listing, MarketplaceList } from "../../src/generated/marketplace-list.ts";
-import { collect } from "../../src/marketplace/collect.ts";
+import { collectUpTo } from "../../src/marketplace/collect.ts";
 import * as marketplace from "../../src/marketplace/index.ts";
-import { parseGrants } from "../../src/marketplace/permissions.ts";
+import { GRANTS, parseGrants } from "../../src/marketplace/permissions.ts";
 import { MAX_INPUT_BYTES } from "../../src/marketplace/run.ts";
 import { listingsText, listingText, permissionsText } from "../../src/report/marketplace-text.ts";
 import { visible } from "../../src/report/terminal.ts";
-import { formatSize } from "../../src/tree/tree.ts";
 import { type Command, command, FlagError, group } from "../command.ts";
 import { note, paintFor, print, printJson } from "../output.ts";
 
@@ -21,7 +20,7 @@ const SANDBOX = {
   timeout: { value: "MS", help: "The time limit of a run" },
   memory: { value: "MIB", help: "The memory limit of a run" },
 } as const;
-const PERMISSIONS = "network, filesystem, secrets or shell, which amounts to everything";
+const PERMISSIONS = `PERMISSION is one of:\n${GRANTS.map((grant) => `  ${permissionsText([grant])}`).join("\n")}`;
 
 type SharedFlags = Partial<Record<"cwd" | "store" | keyof typeof SANDBOX, string> & { registry: string[] }>;
 
@@ -55,13 +54,10 @@ function printChange(change: Omit<MarketplaceChange, "schema">): void {
 }
 
 async function readInput(argument: string): Promise<unknown> {
-  let size = 0;
-  const count = (bytes: number) => {
-    size += bytes;
-    if (size <= MAX_INPUT_BYTES) return;
-    throw new SkillsumError("limit", `the input is over the limit of ${formatSize(MAX_INPUT_BYTES)}`);
-  };
-  const text = argument === "-" ? decodeText(await collect(process.stdin, count), "the input") : argument;
+  const text =
+    argument === "-"
+      ? decodeText(await collectUpTo(process.stdin, MAX_INPUT_BYTES, "the input"), "the input")
+      : argument;
   try {
     return JSON.parse(text);
   } catch (error) {
@@ -122,7 +118,7 @@ const install = command({
     const manifest = await marketplace.installSkill(skill, { ...options, replace, load: true });
     const { id, version } = manifest;
     if (json) printChange({ action: "installed", id, manifest });
-    else print(visible(`Installed ${id} ${version}. Permissions: ${permissionsText(manifest)}.`));
+    else print(visible(`Installed ${id} ${version}. Permissions: ${permissionsText(manifest.permissions)}.`));
     return 0;
   },
 });
@@ -143,11 +139,11 @@ const uninstall = command({
 
 const run = command({
   usage: "marketplace run ID [INPUT] [--grant PERMISSION]…",
-  about: "Runs a module in a sandbox and prints its result. INPUT is JSON, or - to read it from stdin.",
+  about: `Runs a module in a sandbox and prints its result. INPUT is JSON, or - to read it from stdin.\n${PERMISSIONS}`,
   arity: [1, 2],
   flags: {
     input: { value: "JSON", help: "The same as INPUT" },
-    grant: { value: "PERMISSION", multiple: true, help: `Grant ${PERMISSIONS}` },
+    grant: { value: "PERMISSION", multiple: true, help: "Grant this permission" },
     ...SANDBOX,
     ...STORE,
   },
@@ -163,9 +159,9 @@ const run = command({
 
 const mcp = command({
   usage: "marketplace mcp [--allow PERMISSION]… [--allow-origin URL]…",
-  about: "Serves the marketplace's tools over stdio. The model gets no more than these flags allow.",
+  about: `Serves the marketplace's tools over stdio. The model gets no more than these flags allow.\n${PERMISSIONS}`,
   flags: {
-    allow: { value: "PERMISSION", multiple: true, help: `Let runs be granted ${PERMISSIONS}` },
+    allow: { value: "PERMISSION", multiple: true, help: "Let runs be granted this permission" },
     "allow-origin": {
       value: "URL",
       multiple: true,

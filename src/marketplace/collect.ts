@@ -1,4 +1,5 @@
 import { causeOf } from "../artifacts/errors.ts";
+import { overLimit } from "../tree/tree.ts";
 
 /** Reads a stream to its end. `count` hears the size of each chunk before it is kept, and throws to stop. */
 export async function collect(
@@ -11,6 +12,18 @@ export async function collect(
     held.push(chunk);
   }
   return Buffer.concat(held);
+}
+
+export function collectUpTo(
+  chunks: AsyncIterable<Uint8Array> | null,
+  most: number,
+  label: string,
+): Promise<Buffer> {
+  let size = 0;
+  return collect(chunks, (bytes) => {
+    size += bytes;
+    if (size > most) throw overLimit(label, most);
+  });
 }
 
 /** Why a request failed. `fetch` says only "fetch failed", and keeps the reason in `cause`. */

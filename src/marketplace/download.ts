@@ -4,7 +4,7 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import { diskTree, treePath } from "../tree/disk.ts";
 import { readIfPresent } from "../tree/resolve.ts";
 import { overLimit } from "../tree/tree.ts";
-import { collect, networkCause } from "./collect.ts";
+import { collectUpTo, networkCause } from "./collect.ts";
 import { type Context, limitOf } from "./context.ts";
 import { parseAddress, showAddress } from "./manifest.ts";
 
@@ -29,8 +29,12 @@ export async function readAddress(context: Context, url: URL, checkHop?: HopChec
   const cancel = abort("it was cancelled");
   const timer = setTimeout(abort(`it went over the time limit of ${timeoutMs} ms`), timeoutMs);
   context.options.signal?.addEventListener("abort", cancel);
+  if (context.options.signal?.aborted) cancel();
   try {
-    return await readBody(await follow(url, stop.signal, checkHop), maxBytes, showAddress(url));
+    const { headers, body } = await follow(url, stop.signal, checkHop);
+    if (Number(headers.get("content-length")) > maxBytes) throw overLimit(showAddress(url), maxBytes);
+    // Counted after decompression, whatever the headers say.
+    return await collectUpTo(body, maxBytes, showAddress(url));
   } catch (error) {
     if (error instanceof SkillsumError) throw error;
     const cause = networkCause(error);
@@ -61,15 +65,4 @@ async function follow(first: URL, signal: AbortSignal, checkHop?: HopCheck): Pro
     checkHop?.(url);
   }
   throw new Error(`it redirects more than ${MAX_REDIRECTS} times`);
-}
-
-/** Counts bytes after decompression, whatever the headers say. */
-async function readBody({ headers, body }: Response, maxBytes: number, label: string): Promise<Uint8Array> {
-  const oversized = () => overLimit(label, maxBytes);
-  if (Number(headers.get("content-length")) > maxBytes) throw oversized();
-  let size = 0;
-  return collect(body, (bytes) => {
-    size += bytes;
-    if (size > maxBytes) throw oversized();
-  });
 }

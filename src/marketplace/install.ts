@@ -1,7 +1,7 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
 import { validateManifest as isManifest, type Manifest } from "../generated/marketplace-manifest.ts";
-import { record } from "../receipts/record.ts";
+import { commitWithReceipts } from "../receipts/commit.ts";
 import { unknownId } from "./browse.ts";
 import { readCode } from "./code.ts";
 import { type Context, type MarketplaceOptions, openContext } from "./context.ts";
@@ -11,7 +11,7 @@ import { addressOrPath, anchored, checksumOf, showAddress, validateManifest } fr
 import { checkOrigin, isSameModule, markInstalled } from "./origins.ts";
 import { factsOf, receipted } from "./receipt.ts";
 import { findOffer, starters } from "./registry.ts";
-import { readStore, updateStore } from "./store.ts";
+import { readStore, stageStore, withStore } from "./store.ts";
 
 export interface InstallOptions extends MarketplaceOptions {
   /** Allow an id that is taken to get different code or permissions. */
@@ -54,12 +54,18 @@ export async function installSkill(
     if (!options.replace) assertFree(installed, manifest);
     if (options.load ?? /^https:/i.test(manifest.url))
       await readCode(context, manifest, async () => checkHop);
-    await updateStore(context.storePath, async (current) => {
-      if (!options.replace) assertFree(current, manifest);
-      await proceed("approved");
-      markInstalled(context, manifest);
-      const isNew = !current.some((it) => it.id === id);
-      return isNew ? [...current, manifest] : current.map((it) => (it.id === id ? manifest : it));
+    await withStore(context.storePath, async (store) => {
+      if (!options.replace) assertFree(store.installed, manifest);
+      const at = store.installed.findIndex((it) => it.id === id);
+      const next = at < 0 ? [...store.installed, manifest] : store.installed.with(at, manifest);
+      const write = stageStore(context.storePath, { ...store, installed: next });
+      try {
+        await proceed("approved");
+        markInstalled(context, manifest);
+        write.commit();
+      } finally {
+        write.discard();
+      }
     });
     return manifest;
   });
@@ -70,15 +76,22 @@ export async function uninstallSkill(id: string, options: MarketplaceOptions = {
   const context = await openContext(options);
   const hasId = (manifest: Manifest) => manifest.id === id;
   if (!(await readStore(context.storePath)).installed.some(hasId)) return false;
-  let removed: Manifest | undefined;
-  await updateStore(context.storePath, async (current) => {
-    removed = current.find(hasId);
-    if (removed)
-      await record(context, { event: "approve", outcome: "removed", ...factsOf(removed) }, options.caller);
-    return current.filter((manifest) => !hasId(manifest));
+  return withStore(context.storePath, async (store) => {
+    const removed = store.installed.find(hasId);
+    if (!removed) return false;
+    const write = stageStore(context.storePath, {
+      ...store,
+      installed: store.installed.filter((it) => !hasId(it)),
+    });
+    await commitWithReceipts(
+      context,
+      [{ event: "approve", outcome: "removed", ...factsOf(removed) }],
+      write,
+      options.caller,
+    );
+    unload(id);
+    return true;
   });
-  unload(id);
-  return removed !== undefined;
 }
 
 /** Reads a manifest from a path or a URL. Its own `url` may be relative to that. */

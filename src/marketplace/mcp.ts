@@ -5,6 +5,7 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import type { Listing } from "../generated/marketplace-list.ts";
 import { VERSION } from "../generated/version.ts";
 import { callerOf, logToOperator, serveUntilClosed } from "../hosts/mcp/stdio.ts";
+import { permissionsText } from "../report/marketplace-text.ts";
 import { browseSkills, skillInfo } from "./browse.ts";
 import { type MarketplaceOptions, openContext } from "./context.ts";
 import { installSkill, uninstallSkill } from "./install.ts";
@@ -184,6 +185,6 @@ export async function serveMarketplace(options: ServerOptions = {}): Promise<voi
   const context = await openContext(withCeiling(options));
   originsOf(context);
   registriesOf(context);
-  if (options.allow?.includes("shell")) logToOperator("shell is allowed, which amounts to every permission");
+  if (options.allow?.length) logToOperator(`runs may be granted ${permissionsText(options.allow)}`);
   await serveUntilClosed(() => serverWith({ onWarning: logToOperator, ...options }));
 }

@@ -3,10 +3,11 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import { anchorFiles } from "../config/anchor-files.ts";
 import type { Grant } from "../generated/config-marketplace.ts";
 import type { Manifest, Permission } from "../generated/marketplace-manifest.ts";
+import { permissionsText } from "../report/marketplace-text.ts";
 import { diskTree, realTreePath, treePath } from "../tree/disk.ts";
 import { isWithin } from "../tree/paths.ts";
 import type { Context } from "./context.ts";
-import { registriesOf } from "./registry.ts";
+import { registriesIn } from "./registry.ts";
 import type { Authority } from "./sandbox/job.ts";
 
 export type { Grant, Permission };
@@ -33,8 +34,7 @@ export function authorise(context: Context, manifest: Manifest, granted: readonl
   const demand = (allowed: readonly Grant[] | undefined, why: string) => {
     const lacking = grants.filter((grant) => allowed && !allowed.includes(grant));
     if (lacking.length === 0) return;
-    const warning = lacking.includes("shell") ? " (shell amounts to every permission)" : "";
-    throw new SkillsumError("refused", `"${manifest.id}" needs ${lacking.join(", ")}${warning}, ${why}`);
+    throw new SkillsumError("refused", `"${manifest.id}" needs ${permissionsText(lacking)}, ${why}`);
   };
   for (const { name, config } of context.layers) {
     demand(
@@ -63,7 +63,9 @@ function trustFilesOf(context: Context): string[] {
   return [
     context.storePath,
     ...context.layers.flatMap(({ config, folder }) => anchorFiles(config, folder)),
-    ...registriesOf(context).flatMap((url) => (url.protocol === "file:" ? treePath(fileURLToPath(url)) : [])),
+    ...registriesIn(context, context.layers).flatMap((url) =>
+      url.protocol === "file:" ? treePath(fileURLToPath(url)) : [],
+    ),
   ];
 }
 

@@ -5,15 +5,16 @@ import { sha256 } from "#sha256";
 import { SkillsumError } from "../artifacts/errors.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
 import { writeAtomic } from "../artifacts/write.ts";
+import type { Layer } from "../config/layers.ts";
 import type { Listing } from "../generated/marketplace-list.ts";
 import type { Manifest } from "../generated/marketplace-manifest.ts";
 import { validateRegistryIndex } from "../generated/marketplace-registry.ts";
 import { diskTree } from "../tree/disk.ts";
 import { readIfPresent } from "../tree/resolve.ts";
+import { assetPath } from "./assets.ts";
 import { type Context, limitOf } from "./context.ts";
 import { readAddress } from "./download.ts";
 import { addressOrPath, anchored, showAddress } from "./manifest.ts";
-import { assetPath } from "./sandbox/job.ts";
 
 function parseIndex(bytes: Uint8Array, url: URL): Manifest[] {
   const format = { validator: validateRegistryIndex, version: 1 };
@@ -29,11 +30,18 @@ export function starters(): readonly Manifest[] {
 }
 
 /** Under a ceiling a project's registries are left out: a cloned repository must not add to the origins. */
-export function registriesOf({ options, machine, layers }: Context): URL[] {
-  const trusted = layers.filter((layer) => !options.ceiling || layer.name !== "project");
+export function registriesOf(context: Context): URL[] {
+  const { options, layers } = context;
+  return registriesIn(
+    context,
+    layers.filter((layer) => !options.ceiling || layer.name !== "project"),
+  );
+}
+
+export function registriesIn({ options, machine }: Context, layers: readonly Layer[]): URL[] {
   return [
     ...(options.registries ?? []).map((text) => addressOrPath(text, "a registry", machine.cwd)),
-    ...trusted.flatMap(({ name, folder, config }) =>
+    ...layers.flatMap(({ name, folder, config }) =>
       (config.marketplace?.registries ?? []).map((text) =>
         addressOrPath(text, `a registry in the ${name}'s config`, folder),
       ),

@@ -2,10 +2,9 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { withMutex } from "../artifacts/mutex.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
-import { writeAtomic } from "../artifacts/write.ts";
+import { type StagedWrite, stageWrite } from "../artifacts/write.ts";
 import type { Machine } from "../config/machine.ts";
 import type { Project } from "../config/project.ts";
-import type { Manifest } from "../generated/marketplace-manifest.ts";
 import { type InstalledStore, validateInstalledStore } from "../generated/marketplace-store.ts";
 import { diskTree, realTreePath } from "../tree/disk.ts";
 import { ancestry, isWithin, join } from "../tree/paths.ts";
@@ -30,17 +29,14 @@ export async function readStore(path: string): Promise<InstalledStore> {
   return parseArtifact(bytes, { validator: validateInstalledStore, version: 1 }, path);
 }
 
-/** Reads, changes and writes under the mutex. A store that cannot be read throws before anything is written. */
-export function updateStore(
-  path: string,
-  change: (installed: readonly Manifest[]) => Promise<Manifest[]>,
-): Promise<void> {
-  return withMutex(`${path}.busy`, async () => {
-    const store = await readStore(path);
-    const text = `${JSON.stringify({ ...store, installed: await change(store.installed) }, null, 2)}\n`;
-    if (Buffer.byteLength(text) > MAX_STORE_BYTES) {
-      throw new SkillsumError("limit", `${path} would go over the limit of ${formatSize(MAX_STORE_BYTES)}`);
-    }
-    writeAtomic(path, text);
-  });
+/** Reads the store under the mutex. One that cannot be read throws before anything is written. */
+export function withStore<T>(path: string, action: (store: InstalledStore) => Promise<T>): Promise<T> {
+  return withMutex(`${path}.busy`, async () => action(await readStore(path)));
+}
+
+/** Writes the new store beside the old, so that a change gets its receipt only once it is sure to fit. */
+export function stageStore(path: string, store: InstalledStore): StagedWrite {
+  const text = `${JSON.stringify(store, null, 2)}\n`;
+  if (Buffer.byteLength(text) <= MAX_STORE_BYTES) return stageWrite(path, text);
+  throw new SkillsumError("limit", `${path} would go over the limit of ${formatSize(MAX_STORE_BYTES)}`);
 }

@@ -1,15 +1,21 @@
 import type { Listing } from "../generated/marketplace-list.ts";
-import type { Manifest } from "../generated/marketplace-manifest.ts";
+import type { Permission } from "../generated/marketplace-manifest.ts";
 import { type Paint, visible } from "./terminal.ts";
 
-export function permissionsText({ permissions }: Manifest): string {
+/** What a permission opens that its name does not say. */
+const REACH: Partial<Record<Permission, string>> = {
+  filesystem: "opens a whole folder, secrets such as .env included",
+  shell: "amounts to everything",
+};
+
+export function permissionsText(permissions: readonly Permission[]): string {
   const asked = permissions.filter((permission) => permission !== "none");
-  return asked.map((it) => (it === "shell" ? "shell (amounts to everything)" : it)).join(", ") || "none";
+  return asked.map((it) => (REACH[it] ? `${it} (${REACH[it]})` : it)).join(", ") || "none";
 }
 
 export function listingsText(listings: readonly Listing[], paint: Paint): string {
   const rows = listings.map(({ manifest, installed }) => {
-    const facts = `${installed ? "installed, " : ""}permissions: ${permissionsText(manifest)}`;
+    const facts = `${installed ? "installed, " : ""}permissions: ${permissionsText(manifest.permissions)}`;
     const title = `${paint("bold", visible(manifest.id))} ${visible(manifest.version)}`;
     return `${title}  ${paint("dim", facts)}\n    ${visible(manifest.description)}`;
   });
@@ -25,7 +31,7 @@ export function listingText({ manifest, installed, registry, signer }: Listing):
     description: manifest.description,
     author: manifest.author,
     signer: signer ?? unverified,
-    permissions: permissionsText(manifest),
+    permissions: permissionsText(manifest.permissions),
     tags: manifest.tags.join(", "),
     url: manifest.url,
     checksum: manifest.checksum,

@@ -41,6 +41,23 @@ test("a refusal or a module's failure exits 1, and bad input 2", async (t) => {
   }
 });
 
+test("wherever filesystem is asked for, the user is told that it reaches .env", (t) => {
+  const m = market(t);
+  const manifest = m.module("reader", 'export default (_, host) => host.readFile(".env");', ["filesystem"]);
+  m.write({ "reader.json": JSON.stringify(manifest), ".env": "KEY=1", "data/notes.txt": "" });
+  const run = ["marketplace", "run", "reader"];
+  for (const text of [
+    m.ok("marketplace", "install", "reader.json"),
+    m.ok("marketplace", "info", "reader"),
+    m.run(...run).stderr,
+    m.ok(...run, "--help"),
+    m.ok("marketplace", "mcp", "--help"),
+  ])
+    assert.match(text, /filesystem \(.*secrets such as \.env/);
+  assert.equal(m.json(...run, "--grant", "filesystem").json.result, "KEY=1");
+  assert.equal(m.run(...run, "--grant", "filesystem", "--folder", "data").status, 1);
+});
+
 test("an installed module appears in the inventory", async (t) => {
   const m = market(t);
   m.git("init", "--quiet");

@@ -96,6 +96,16 @@ test("by default only the operator's and the user's registries may be installed 
   await ok("run_skill", { id: "secret", grants: ["secrets"] });
 });
 
+test("a module that the server runs cannot rewrite the project's registry, which the command trusts", async (t) => {
+  const m = market(t);
+  m.projectConfig({ marketplace: { registries: ["../index.json"] } });
+  await m.install("writer", 'export default ({ path }, host) => host.writeFile(path, "{}");', ["filesystem"]);
+  const { ok, fails } = await m.serve(["--allow", "filesystem"]);
+  const writing = (path) => ({ id: "writer", input: { path }, grants: ["filesystem"] });
+  await ok("run_skill", writing("notes.json"));
+  await fails("run_skill", writing("index.json"), /may only read it/);
+});
+
 test("an endless loop, a memory hog and a crash each give an error while the server keeps serving", async (t) => {
   const m = market(t);
   await m.install("loop", "export default () => { for (;;); };");

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import * as sdk from "skillsum/marketplace";
 import { REPO, writeFiles } from "../support/sandbox.ts";
 import { assertValid } from "../support/schemas.ts";
-import { market, STORE, sha256, UPPER } from "./market.ts";
+import { listen, manifestOf, market, STORE, sha256, UPPER } from "./market.ts";
 
 const ids = (manifests) => manifests.map(({ id }) => id);
 const sample = (name) => join(REPO, "test/samples", name);
@@ -226,4 +227,37 @@ test("a registry is validated, and its URLs are relative to it", async (t) => {
   assert.ok(ids(await sdk.listSkills(listening)).includes("slugify"));
   assert.match(warnings.join(), /bad.json is not valid/);
   await assert.rejects(sdk.installSkill("slugify", listening), /bad.json is not valid/);
+});
+
+test("an install or uninstall whose store cannot be written is not receipted as done", async (t) => {
+  const m = market(t);
+  // Small as it is written here, and over the store's limit once indented.
+  const padding = JSON.parse(`${"[".repeat(100)}${"0,".repeat(400_000)}0${"]".repeat(100)}`);
+  const text = JSON.stringify({
+    version: 1,
+    installed: [{ ...m.module("big", UPPER), padding }, m.module("old", UPPER)],
+  });
+  m.write({ [STORE]: text });
+  await assert.rejects(m.install("new", UPPER), /would go over the limit/);
+  await assert.rejects(sdk.uninstallSkill("old", m.options), /would go over the limit/);
+  assert.deepEqual(
+    m.receipts().map(({ outcome }) => outcome),
+    ["refused"],
+  );
+  assert.ok(m.read(STORE) === text);
+});
+
+test("a call that is already cancelled downloads nothing", async (t) => {
+  const m = market(t);
+  let connections = 0;
+  const port = await listen(
+    t,
+    createServer().on("connection", () => connections++),
+  );
+  const manifest = manifestOf("upper", UPPER, `https://127.0.0.1:${port}/upper.mjs`);
+  await assert.rejects(
+    sdk.installSkill(manifest, { ...m.options, signal: AbortSignal.abort() }),
+    /it was cancelled/,
+  );
+  assert.equal(connections, 0);
 });

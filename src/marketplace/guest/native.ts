@@ -2,7 +2,7 @@ import type { Natives } from "../sandbox/natives.ts";
 import type { Call } from "./session.ts";
 
 /** What the worker hands to code inside QuickJS. Only strings cross. */
-export interface Bridge {
+interface Bridge {
   send(frame: string): void;
   native(request: string): string;
   /** Evaluates one of the scripts in guest/parts, which defines its globals. */

@@ -38,7 +38,7 @@ export interface Host {
 
 export type Call = <T>(name: CallName, ...args: unknown[]) => Promise<T>;
 
-export interface Exports {
+interface Exports {
   readonly default?: unknown;
   readonly run?: unknown;
 }

@@ -4,16 +4,14 @@ import { SkillsumError, systemCode } from "../../artifacts/errors.ts";
 import { compareText, decodeText } from "../../artifacts/text.ts";
 import { writeAtomic } from "../../artifacts/write.ts";
 import { diskTree } from "../../tree/disk.ts";
-import { formatSize, wholeContent } from "../../tree/tree.ts";
+import { overLimit, wholeContent } from "../../tree/tree.ts";
 import { MAX_CALL_CHARS } from "../guest/session.ts";
 import { confined, confinedEntry, writable } from "./folder.ts";
 import type { CallContext } from "./job.ts";
 
 function readBytes({ folder, charge }: CallContext, path: string): Uint8Array {
   const file = diskTree().read(confined(folder, path));
-  if (file.size > MAX_CALL_CHARS) {
-    throw new SkillsumError("limit", `${path} is over the limit of ${formatSize(MAX_CALL_CHARS)}`);
-  }
+  if (file.size > MAX_CALL_CHARS) throw overLimit(path, MAX_CALL_CHARS);
   charge(file.size);
   return wholeContent(file);
 }

@@ -3,7 +3,8 @@ import { SkillsumError } from "../../artifacts/errors.ts";
 import { diskTree, realTreePath, treePath } from "../../tree/disk.ts";
 import { ancestry, fold, isWithin, join, parentOf, relativeTo } from "../../tree/paths.ts";
 import { resolve } from "../../tree/resolve.ts";
-import { type Authority, installation } from "./job.ts";
+import { installation } from "../assets.ts";
+import type { Authority } from "./job.ts";
 
 /** Hooks, locks, policy and manifests: writing these would give a module more than it was granted. */
 const READ_ONLY = [".git", ".skillsum", ".agent-skill-marketplace"];

@@ -4,8 +4,9 @@ import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { causeOf, SkillsumError } from "../../artifacts/errors.ts";
+import { assetPath } from "../assets.ts";
 import { BLOCKING_CALL, FRAME } from "../guest/session.ts";
-import { type Authority, assetPath, type Job, type Sandbox, type SandboxEvents } from "./job.ts";
+import type { Authority, Job, Sandbox, SandboxEvents } from "./job.ts";
 import { confine, OWN_GROUP, residentKb } from "./processes.ts";
 
 /** What Node itself holds before a module allocates anything. */
