@@ -12,7 +12,7 @@ import type { Anchors } from "./verify.ts";
 
 export const MAX_ANCHOR_BYTES = 1024 ** 2;
 
-export interface NamedSigner {
+interface NamedSigner {
   readonly name: string;
   readonly id: SignerId;
 }

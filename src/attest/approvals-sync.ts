@@ -23,7 +23,7 @@ import { bareDigest } from "./signer.ts";
 const REVOCATIONS_FILE = "revocations.json";
 const MAX_REVOCATIONS_BYTES = 16 * 1024 ** 2;
 
-export interface ApprovalsSync {
+interface ApprovalsSync {
   readonly source: string;
   readonly status: "cloned" | "updated" | "unchanged" | "failed";
   readonly sha: string | null;

@@ -57,7 +57,7 @@ export function parseClaims(bytes: Uint8Array, label: string): Claim[] | Skillsu
   );
 }
 
-export interface AttestationFile {
+interface AttestationFile {
   readonly name: string;
   readonly path: string;
   readonly bytes: Uint8Array | SkillsumError;

@@ -14,7 +14,7 @@ import { defaultKeyPath, passphraseFrom } from "./private-key.ts";
 
 export type { KeygenReport };
 
-export interface KeygenOptions extends MachineOptions {
+interface KeygenOptions extends MachineOptions {
   /** Write PREFIX.key and PREFIX.pub. Default: `signing` in the user's skillsum folder. */
   readonly output?: string | undefined;
   /** Without one, the key is not encrypted. */

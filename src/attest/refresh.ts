@@ -14,7 +14,7 @@ import { trustMaterialOf } from "./verify.ts";
 
 export type { RefreshReport };
 
-export interface RefreshOptions extends MachineOptions {
+interface RefreshOptions extends MachineOptions {
   /** Default: the public Sigstore instance's TUF repository. */
   readonly mirror?: string | undefined;
   /** A private instance's first root.json. Default: the public instance's, which ships with skillsum. */

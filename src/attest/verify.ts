@@ -24,7 +24,7 @@ export interface Anchors {
   readonly root: RootFile | undefined;
 }
 
-export interface Verified {
+interface Verified {
   readonly signer: SignerId;
   /** When a log or a timestamp authority saw a keyless signature. */
   readonly witnessed: number | undefined;

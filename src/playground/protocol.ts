@@ -58,7 +58,7 @@ export type CallName = keyof Signatures;
 export type Input<Name extends CallName> = Signatures[Name][0];
 export type Output<Name extends CallName> = Signatures[Name][1];
 
-export interface Progress {
+interface Progress {
   readonly label: string;
   readonly done: number;
   readonly total: number;
