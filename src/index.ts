@@ -28,16 +28,11 @@ export {
 } from "./catalog/route.ts";
 export type { Row } from "./catalog/row.ts";
 export { type AddOptions, type AddReport, addSource } from "./catalog/sources/add.ts";
+export { type BackgroundSyncOptions, startBackgroundSync } from "./catalog/sources/background.ts";
 export { type ImportOptions, importSources } from "./catalog/sources/import.ts";
 export { type ListedSource, listSources } from "./catalog/sources/list.ts";
 export { type RemoveOptions, removeSource } from "./catalog/sources/remove.ts";
-export {
-  type BackgroundSyncOptions,
-  type SyncOptions,
-  type SyncResult,
-  startBackgroundSync,
-  sync,
-} from "./catalog/sources/sync.ts";
+export { type SyncOptions, type SyncResult, sync } from "./catalog/sources/sync.ts";
 export { check, inspectSkill } from "./check/api.ts";
 export { capabilityKey, describeCapability } from "./check/capabilities/wording.ts";
 export type { CheckOptions } from "./check/check.ts";

@@ -1,34 +1,29 @@
-import { CLIENTS as AGENTS } from "../../src/hosts/hooks/request.ts";
-import type { HookInstaller } from "../../src/hosts/installer.ts";
+import { CLIENTS } from "../../src/hosts/hooks/request.ts";
+import type { HookOptions, HookReport, HookVerb } from "../../src/hosts/installer.ts";
 import { command, FlagError, group } from "../command.ts";
 import { printHookReport } from "../hook-report.ts";
 import { printJson } from "../output.ts";
 
-/** Each client by the name that users type, loaded on demand. */
-const CLIENTS: Readonly<Record<string, () => Promise<HookInstaller>>> = {
-  async git() {
-    const { installGitHook, uninstallGitHook } = await import("../../src/hosts/git-hook/install.ts");
-    return { install: installGitHook, uninstall: uninstallGitHook };
-  },
-  ...Object.fromEntries(
-    AGENTS.map((id) => [
-      id,
-      async () => (await import("../../src/hosts/hooks/install/install.ts")).agentHook(id),
-    ]),
-  ),
-};
+const NAMES = ["git", ...CLIENTS].join(", ");
 
-function installerCommand(verb: keyof HookInstaller, about: string) {
-  const names = Object.keys(CLIENTS).join(", ");
+async function change(word: string, verb: HookVerb, options: HookOptions): Promise<HookReport> {
+  if (word === "git") {
+    const { installGitHook, uninstallGitHook } = await import("../../src/hosts/git-hook/install.ts");
+    return verb === "install" ? installGitHook(options) : uninstallGitHook(options);
+  }
+  const client = CLIENTS.find((id) => id === word);
+  if (!client) throw new FlagError(`there is no hook for "${word}"; choose from: ${NAMES}`);
+  return (await import("../../src/hosts/hooks/install/install.ts")).changeAgentHook(client, verb, options);
+}
+
+function installerCommand(verb: HookVerb, about: string) {
   const member = command({
     usage: `hooks ${verb} CLIENT [--user]`,
-    about: `${about}. CLIENT is one of: ${names}.`,
+    about: `${about}. CLIENT is one of: ${NAMES}.`,
     arity: [1, 1],
     flags: { user: { help: "Change an agent's settings for you instead of for the project" } },
     async run({ cwd, json, user }, [client = ""]): Promise<0> {
-      const load = Object.hasOwn(CLIENTS, client) ? CLIENTS[client] : undefined;
-      if (!load) throw new FlagError(`there is no hook for "${client}"; choose from: ${names}`);
-      const report = await (await load())[verb]({ cwd, user });
+      const report = await change(client, verb, { cwd, user });
       if (json) printJson(report);
       else printHookReport(report);
       return 0;

@@ -1,6 +1,7 @@
 // The SKILL.md that was approved, for skills that are now refused.
 
 import { attempt } from "../artifacts/errors.ts";
+import { groupBy } from "../artifacts/group.ts";
 import type { ManifestFile } from "../bundle/digest.ts";
 import { lfHash } from "../bundle/digest.ts";
 import type { Scope } from "../verdict/scope.ts";
@@ -10,7 +11,7 @@ import { approvedFileOf } from "./judged.ts";
 /** From the skill itself where that file is untouched, and otherwise from the store or Git's history. */
 export async function approvedInstructions(all: readonly Judged[]): Promise<Map<Judged, Uint8Array>> {
   const instructions = new Map<Judged, Uint8Array>();
-  const lost = new Map<Scope, { judged: Judged; location: string; file: ManifestFile }[]>();
+  const lost: { scope: Scope; judged: Judged; location: string; file: ManifestFile }[] = [];
   for (const judged of all) {
     const { verdict, skillFile, scope } = judged;
     const file = verdict.ok ? undefined : approvedFileOf(judged);
@@ -18,9 +19,9 @@ export async function approvedInstructions(all: readonly Judged[]): Promise<Map<
     const isUntouched = skillFile && lfHash(skillFile) === lfHash(file);
     const bytes = isUntouched ? attempt(() => verdict.bundle?.content(skillFile)) : undefined;
     if (bytes instanceof Uint8Array) instructions.set(judged, bytes);
-    else lost.set(scope, [...(lost.get(scope) ?? []), { judged, location: verdict.pin.location, file }]);
+    else lost.push({ scope, judged, location: verdict.pin.location, file });
   }
-  for (const [scope, sought] of lost) {
+  for (const [scope, sought] of groupBy(lost, (it) => [it.scope])) {
     const { findApproved } = await import("../review/approved.ts");
     const finds = await findApproved(
       scope,

@@ -10,7 +10,7 @@ export interface Budget {
   readonly hide?: readonly string[] | undefined;
 }
 
-export type Budgeted = Pick<Row, "name" | "ok" | "invalid" | "modelInvocable"> & {
+type Budgeted = Pick<Row, "name" | "ok" | "invalid" | "modelInvocable"> & {
   readonly root: Pick<Root, "origin">;
 };
 

@@ -6,7 +6,7 @@ import type { Found } from "../discover/found.ts";
 import { realTreePath } from "../tree/disk.ts";
 import { ancestry, isSkillFile, isWithin, join, nameOf, parentOf, relativeTo } from "../tree/paths.ts";
 import { resolve } from "../tree/resolve.ts";
-import type { Look, Owner } from "./look.ts";
+import { childrenIn, type Look, type Owner } from "./look.ts";
 import type { Claim, Root, Site } from "./row.ts";
 
 /** Returns a function that completes a site's claims. With `projectsOnly`, the user's are known already. */
@@ -37,7 +37,7 @@ export function claimFinder(look: Look, { projectsOnly = false } = {}): (site: S
 
   /** Skills share few parents, so a skill's own folder is asked only if it may be a project itself. */
   function projectHolding(place: string): Project | undefined {
-    const mayBeRoot = childrenOf(look, place).some(({ name }) => name === ".git" || name === PROJECT_FOLDER);
+    const mayBeRoot = childrenIn(look, place).some(({ name }) => name === ".git" || name === PROJECT_FOLDER);
     return holderOf(mayBeRoot ? place : parentOf(place));
   }
 
@@ -106,17 +106,12 @@ function isInstalledPlugin({ origin }: Root): boolean {
   return origin.kind === "claude-plugins" && origin.installed;
 }
 
-function childrenOf({ disk }: Look, place: string) {
-  const children = attempt(() => disk.list(place));
-  return children instanceof SkillsumError ? [] : children;
-}
-
 /** The skill's place and, if its instructions are a link, the skill that they really belong to. */
 function placesOf(look: Look, { place, claims }: Site): string[] {
   const link =
     claims[0].found.form === "file"
       ? place
-      : childrenOf(look, place).flatMap(({ name, kind }) =>
+      : childrenIn(look, place).flatMap(({ name, kind }) =>
           kind === "link" && isSkillFile(name) ? join(place, name) : [],
         )[0];
   const target =

@@ -1,8 +1,8 @@
 // Which skills have a bearing on who holds one name. Naming only those gives that name as the whole catalog does.
-import type { Nameable } from "./naming.ts";
-import { prefixedName } from "./naming.ts";
+import { groupBy } from "../artifacts/group.ts";
+import { type Nameable, prefixedName } from "./naming.ts";
 
-export interface Contender {
+interface Contender {
   readonly root: Nameable["root"];
   /** Skills at one place may merge, whatever their names. */
   readonly place: string;
@@ -15,19 +15,12 @@ function familyOf(name: string): string {
   return name.slice(0, 50).replace(/[-\d]+$/, "");
 }
 
-function indexBy<T>(all: readonly T[], keysOf: (item: T) => readonly string[]): Map<string, T[]> {
-  const index = new Map<string, T[]>();
-  for (const item of all)
-    for (const key of keysOf(item)) index.get(key)?.push(item) ?? index.set(key, [item]);
-  return index;
-}
-
 /** The skills that must be judged to tell who holds `name`, and whether reserving another name matters. */
 export function contendersFor<T extends Contender>(name: string, all: readonly T[]) {
-  const asking = indexBy(all, ({ names }) => names);
-  const renamed = indexBy(all, ({ root, names }) => names.map((it) => familyOf(prefixedName(root, it))));
-  const askedIn = indexBy([...asking.keys()], (it) => [familyOf(it)]);
-  const atPlace = indexBy(all, ({ place }) => [place]);
+  const asking = groupBy(all, ({ names }) => names);
+  const renamed = groupBy(all, ({ root, names }) => names.map((it) => familyOf(prefixedName(root, it))));
+  const askedIn = groupBy([...asking.keys()], (it) => [familyOf(it)]);
+  const atPlace = groupBy(all, ({ place }) => [place]);
 
   const skills = new Set<T>();
   const names = new Set([name]);

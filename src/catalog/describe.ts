@@ -3,9 +3,8 @@ import { sha256 } from "#sha256";
 import type { Bundle } from "../bundle/read.ts";
 import { normaliseName } from "../skill/names.ts";
 import { type Parsed, parseSkill } from "../skill/parse.ts";
-import { join, nameOf } from "../tree/paths.ts";
 import type { Judged } from "./judge-sites.ts";
-import { approvedFileOf, isDeliverable } from "./judged.ts";
+import { approvedFileOf, isDeliverable, skillPathOf } from "./judged.ts";
 import { type Candidate, isOnOffer, type Site } from "./row.ts";
 
 const OPENING_LENGTH = 1000;
@@ -14,7 +13,7 @@ const NOT_INSTALLED = "its plugin is only on offer; install it, then approve it"
 
 const NO_INSTRUCTIONS: Parsed = { ok: false, reason: "it has no SKILL.md" };
 
-export interface Circumstances {
+interface Circumstances {
   /** The SKILL.md that was approved, whose name a refused skill or a draft goes on answering to. */
   readonly approved?: Uint8Array | undefined;
   readonly draft?: boolean;
@@ -31,7 +30,6 @@ export function describe(judged: Judged, { approved, draft = false }: Circumstan
     parsed = bundle && skillFile ? parseSkill(bundle.content(skillFile), { fallbackName }) : NO_INSTRUCTIONS;
   const skill = parsed?.ok ? parsed.skill : undefined;
   const named = isApproved ? parsed : approved && parseSkill(approved, { fallbackName });
-  const isFlat = site.claims[0].found.form === "file";
   return {
     // An object that starts with a spread gets a new shape each time, which slows all that reads it.
     absent: false,
@@ -42,7 +40,7 @@ export function describe(judged: Judged, { approved, draft = false }: Circumstan
     opening: detached(skill?.content.slice(0, OPENING_LENGTH) ?? ""),
     modelInvocable: skill?.modelInvocable ?? true,
     userInvocable: skill?.userInvocable ?? true,
-    path: isFlat ? site.place : join(site.place, nameOf(skillFile?.path ?? "SKILL.md")),
+    path: skillPathOf(judged),
     status: verdict.status,
     ok,
     draft,

@@ -1,7 +1,7 @@
 // What follows from a skill's verdict, with nothing more to read.
 import type { ManifestFile } from "../bundle/digest.ts";
 import type { Found } from "../discover/found.ts";
-import { isSkillFile, nameOf, parentOf } from "../tree/paths.ts";
+import { isSkillFile, join, nameOf, parentOf } from "../tree/paths.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import type { Judged } from "./judge-sites.ts";
 
@@ -24,6 +24,11 @@ export function skillFileIn<File extends { path: string }>(
     skillFilePositions.set(files, positions);
   }
   return files[positions.get(folder) ?? -1];
+}
+
+/** Where a skill's instructions are on this machine, or would be. */
+export function skillPathOf({ site: { place, claims }, skillFile }: Judged): string {
+  return claims[0].found.form === "file" ? place : join(place, nameOf(skillFile?.path ?? "SKILL.md"));
 }
 
 export function approvedFileOf({ site, verdict, folder }: Judged): ManifestFile | undefined {

@@ -19,12 +19,7 @@ export function locatePlugins(look: Look, withOffers: boolean): Located {
   const roots: Root[] = [];
   const sites: Site[] = [];
   const skips: Skip[] = [];
-  const offers = new Map(
-    discoverOffers(disk, pluginsFolder(machine), skips, seedFolders(machine)).map((offer) => [
-      offer.id,
-      offer,
-    ]),
-  );
+  const offers = offersById(look, skips);
   const installed = activeCopies(look, skips);
   const switches =
     installed.size > 0 ? pluginSwitches(disk, settingsFiles(machine, project?.root), skips) : undefined;
@@ -91,6 +86,11 @@ function pluginRoot(id: string, { name: plugin, path }: Found, installed: boolea
     prefix: plugin,
     switchedOff: !isOn,
   };
+}
+
+export function offersById({ disk, machine }: Look, skips: Skip[] = []): Map<string, Offer> {
+  const offers = discoverOffers(disk, pluginsFolder(machine), skips, seedFolders(machine));
+  return new Map(offers.map((offer) => [offer.id, offer]));
 }
 
 /** By id, the copy that loads in the working directory: this project's own, or else the user's. */

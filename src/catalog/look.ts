@@ -1,4 +1,4 @@
-import { orError, SkillsumError } from "../artifacts/errors.ts";
+import { attempt, orError, SkillsumError } from "../artifacts/errors.ts";
 import type { Layer } from "../config/layers.ts";
 import { machineLayers, PROJECT_FOLDER, readLayer } from "../config/layers.ts";
 import { type Machine, type MachineOptions, machineOf } from "../config/machine.ts";
@@ -11,7 +11,7 @@ import { discoverUser } from "../discover/user.ts";
 import type { Entry } from "../lock/format.ts";
 import { diskTree } from "../tree/disk.ts";
 import { join } from "../tree/paths.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Child, Tree } from "../tree/tree.ts";
 import { openProjectScope, openUserScope, type Scope } from "../verdict/scope.ts";
 import type { SurveyedSource } from "../verdict/sources.ts";
 import { survey } from "../verdict/survey.ts";
@@ -89,6 +89,12 @@ export function openLook(
       return surveyed instanceof SkillsumError ? surveyBlindly(owner) : surveyed;
     }),
   };
+}
+
+/** Empty if the folder cannot be listed, which discovery reports where it matters. */
+export function childrenIn({ disk }: Look, folder: string): readonly Child[] {
+  const children = attempt(() => disk.list(folder));
+  return children instanceof SkillsumError ? [] : children;
 }
 
 async function surveyAll(scope: Scope): Promise<Survey> {

@@ -1,4 +1,5 @@
 // Merges copies and gives every skill a name of its own. The same input gives the same names everywhere.
+import { groupBy } from "../artifacts/group.ts";
 import { MAX_NAME_LENGTH, normaliseName } from "../skill/names.ts";
 import { type Candidate, type Dropped, isOnOffer, type Root, type Row } from "./row.ts";
 
@@ -10,9 +11,9 @@ export type Nameable = Pick<
   readonly root: Pick<Root, "label" | "origin" | "prefix" | "declaredByProject" | "switchedOff">;
 };
 
-export type Named<T> = T & Pick<Row, "renamed">;
+type Named<T> = T & Pick<Row, "renamed">;
 
-export interface NamingRules {
+interface NamingRules {
   /** Names to leave out, from before or after a rename. */
   readonly exclude?: readonly string[] | undefined;
   /** Names that the user's lock pins for skills that are not among the candidates. */
@@ -92,9 +93,7 @@ function assignNames<T extends Nameable>(skills: readonly T[], reserved: Iterabl
   }
 
   function settle(group: readonly T[]): void {
-    const rivals = new Map<string, T[]>();
-    for (const skill of group) rivals.get(skill.name)?.push(skill) ?? rivals.set(skill.name, [skill]);
-    for (const [name, [first, ...others]] of rivals) {
+    for (const [name, [first, ...others]] of groupBy(group, (skill) => [skill.name])) {
       if (!first || taken.has(name)) continue;
       if (others.length > 0 && [first, ...others].every(isPackaged)) {
         taken.set(name, `${others.length + 1} plugins or sources have a skill of that name`);

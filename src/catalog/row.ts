@@ -4,7 +4,7 @@ import type { Found } from "../discover/found.ts";
 import type { Dropped, Origin, State } from "../generated/list.ts";
 import type { Change, Status } from "../generated/verify.ts";
 
-export type { Dropped, Origin, State };
+export type { Dropped, State };
 
 /** A folder, plugin or source that contributes skills. */
 export interface Root {

@@ -1,6 +1,5 @@
 // A catalog, with the times of the files that it was made from.
 import { statSync } from "node:fs";
-import { attempt, SkillsumError } from "../artifacts/errors.ts";
 import { ATTESTATIONS_FOLDER } from "../attest/attestation.ts";
 import { PROJECT_FOLDER } from "../config/layers.ts";
 import { settingsFiles } from "../discover/plugin-settings.ts";
@@ -10,7 +9,7 @@ import { LOCK_FILE } from "../lock/read.ts";
 import { isWithin, join, parentOf } from "../tree/paths.ts";
 import { barred } from "./budget.ts";
 import { type Catalog, type CatalogOptions, type Known, lookAtCatalog } from "./catalog.ts";
-import type { Look } from "./look.ts";
+import { childrenIn, type Look } from "./look.ts";
 import type { Row, Site } from "./row.ts";
 
 export interface Snapshot {
@@ -79,7 +78,8 @@ function rulesOf({ machine, project }: Look, { rows }: Catalog): string[] {
   ];
 }
 
-function placesOf({ machine, project, disk }: Look, { roots, rows }: Catalog): Set<string> {
+function placesOf(look: Look, { roots, rows }: Catalog): Set<string> {
+  const { machine, project } = look;
   const plugins = pluginsFolder(machine);
   const parents = new Set([
     ...roots.map((root) => root.path),
@@ -89,12 +89,12 @@ function placesOf({ machine, project, disk }: Look, { roots, rows }: Catalog): S
   ]);
   // A new skill's folder often comes before its SKILL.md, and the parent's time does not show the second step.
   const taken = new Set(rows.map((row) => row.reachedBy));
-  const vacant = [...parents].flatMap((parent) => {
-    const children = attempt(() => (disk.kind(parent) ? disk.list(parent) : []));
-    if (children instanceof SkillsumError) return [];
-    const folders = children.filter(({ kind, name }) => kind !== "file" && !name.startsWith("."));
-    return folders.map(({ name }) => join(parent, name)).filter((path) => !taken.has(path));
-  });
+  const vacant = [...parents].flatMap((parent) =>
+    childrenIn(look, parent)
+      .filter(({ kind, name }) => kind !== "file" && !name.startsWith("."))
+      .map(({ name }) => join(parent, name))
+      .filter((path) => !taken.has(path)),
+  );
   return new Set([
     ...["installed_plugins.json", "known_marketplaces.json", "marketplaces"].map((it) => join(plugins, it)),
     draftsFile(machine),

@@ -13,7 +13,7 @@ import { join } from "../tree/paths.ts";
 import { resolve } from "../tree/resolve.ts";
 import { requireProject } from "../verdict/scope.ts";
 
-export interface WorkflowOptions extends MachineOptions {
+interface WorkflowOptions extends MachineOptions {
   /** `OWNER/REPO@REF` of a repository that holds skillsum. Default: run the npm package at this version. */
   readonly action?: string | undefined;
 }

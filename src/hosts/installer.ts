@@ -9,11 +9,7 @@ export interface HookOptions extends MachineOptions {
   readonly user?: boolean | undefined;
 }
 
-/** What `hooks install` and `hooks uninstall` need of each client. Both calls are idempotent. */
-export interface HookInstaller {
-  install(options?: HookOptions): Promise<HookReport>;
-  uninstall(options?: HookOptions): Promise<HookReport>;
-}
+export type HookVerb = "install" | "uninstall";
 
 /** The command line of this installation. Chunks are in dist/lib. */
 export function cliPath(): string {

@@ -1,8 +1,8 @@
 // The background work of a long-lived host: watching for changes, and syncing the user's sources.
-import { startBackgroundSync } from "../catalog/sources/sync.ts";
+import { startBackgroundSync } from "../catalog/sources/background.ts";
 import type { MachineOptions } from "../config/machine.ts";
 
-export interface FreshnessOptions extends MachineOptions {
+interface FreshnessOptions extends MachineOptions {
   /** Called at once, and then every few seconds. */
   readonly look: () => Promise<unknown>;
   readonly onSync: () => void;

@@ -18,7 +18,7 @@ export interface ShelfOptions extends CatalogOptions {
   readonly onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Page {
+interface Page {
   readonly skills: readonly Confirmed[];
   /** How many skills a model may load, on every page. */
   readonly total: number;

@@ -1,10 +1,12 @@
 // Every delivery goes through here: read, verdict, caller's pins, receipt, bytes.
+
 import { sha256 } from "#sha256";
 import type { Bundle, BundleFile } from "../bundle/read.ts";
+import { skillPathOf } from "../catalog/judged.ts";
 import { rejudge } from "../catalog/rejudge.ts";
 import type { Site } from "../catalog/row.ts";
 import type { Skill } from "../skill/parse.ts";
-import { join, nameOf, parentOf } from "../tree/paths.ts";
+import { parentOf } from "../tree/paths.ts";
 import { type Allowance, admit } from "./admit.ts";
 import { type Asker, Attempt } from "./attempt.ts";
 import { type DeliveredFile, filesBeside, readSupporting } from "./contents.ts";
@@ -53,25 +55,20 @@ export async function load(row: Site & { name: string }, request: LoadRequest): 
     assertOpenTo(request.by, skill);
     const file =
       request.file === undefined ? undefined : await readSupporting(bundle, skillFile, request.file, request);
-    const contents = { site, skill, file, bundle, ...filesOf(site, bundle, skillFile) };
+    const path = skillPathOf(judged);
+    const contents = {
+      path,
+      directory: parentOf(path),
+      sha256: skillFile.sha256,
+      bytes: bundle.content(skillFile),
+      files: filesBeside(bundle, skillFile),
+    };
     const receipt = await attempt.record("delivered", {
       declared_tools: skill.allowedTools,
       ...(file ? { file: file.path, file_sha256: file.sha256 } : { content_sha256: sha256(skill.content) }),
     });
-    return { ok: true, name: row.name, verdict, receipt, ...contents };
+    return { ok: true, name: row.name, verdict, receipt, site, skill, file, bundle, ...contents };
   } catch (error) {
     return attempt.refuse(error);
   }
-}
-
-function filesOf({ place, claims }: Site, bundle: Bundle, skillFile: BundleFile) {
-  const path = claims[0].found.form === "file" ? place : join(place, nameOf(skillFile.path));
-  const files = filesBeside(bundle, skillFile);
-  return {
-    path,
-    directory: parentOf(path),
-    sha256: skillFile.sha256,
-    bytes: bundle.content(skillFile),
-    files,
-  };
 }

@@ -23,7 +23,7 @@ const HEAD_BYTES = 256;
 /** An agent's hook must answer before the agent gives up on it. */
 const WAIT_MS = 20_000;
 
-export interface AppendOptions {
+interface AppendOptions {
   readonly fsync?: boolean | undefined;
   /** A segment that has reached this size is closed. */
   readonly segmentBytes?: number;

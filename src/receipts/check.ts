@@ -6,7 +6,7 @@ export type { ChainReport };
 
 const MAX_FAULTS = 100;
 
-export interface Place {
+interface Place {
   readonly file: string;
   readonly line: number;
 }

@@ -10,7 +10,7 @@ import { readWhole } from "../tree/tree.ts";
 
 const MAX_GIT_CONFIG_BYTES = 1024 ** 2;
 
-export interface Identity {
+interface Identity {
   readonly machine: string;
   readonly user: string;
   readonly project: string | undefined;

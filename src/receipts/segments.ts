@@ -47,7 +47,7 @@ export function readHead(folder: string): LogHead | undefined {
   }
 }
 
-export interface Line {
+interface Line {
   /** Without its line ending. A line over the limit is cut to its end. */
   readonly text: string;
   /** The offset of its first byte. */

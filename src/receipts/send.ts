@@ -17,7 +17,7 @@ import { batchesOf, eventOf } from "./otlp.ts";
 import { type Entry, readLog } from "./read.ts";
 import { logFolder } from "./segments.ts";
 
-export interface SendOptions extends MachineOptions {
+interface SendOptions extends MachineOptions {
   /** Default: that of the OTEL_EXPORTER_OTLP_* variables. */
   readonly endpoint?: string | undefined;
   /** Start at this receipt rather than after the last that was sent. */

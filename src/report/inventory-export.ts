@@ -3,8 +3,6 @@ import type { Inventory, InventoryItem } from "../generated/inventory.ts";
 import { VERSION } from "../generated/version.ts";
 import type { LogEvent } from "../receipts/event.ts";
 
-type Fields = Readonly<Record<string, string | boolean | string[] | null | undefined>>;
-
 export function cycloneDx({ id, taken_at, machine, user, project, repository, errors, items }: Inventory) {
   return {
     $schema: "http://cyclonedx.org/schema/bom-1.6.schema.json",
@@ -45,7 +43,7 @@ function asUri(text: string): string {
   return new URL(text).href.replace(/[|^`{}\\]|%(?![0-9a-f]{2})/gi, encodeURIComponent);
 }
 
-function propertiesOf(fields: Fields) {
+function propertiesOf(fields: LogEvent["fields"]) {
   return Object.entries(fields).flatMap(([key, values]) =>
     [values ?? []].flat().map((value) => ({ name: `skillsum:${key}`, value: String(value) })),
   );

@@ -6,7 +6,7 @@ import { visible } from "./terminal.ts";
 
 export const EXPORT_FORMATS = ["jsonl", "json", "csv", "otlp"] as const;
 
-export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 const CHUNK_LENGTH = 64 * 1024;
 

@@ -1,20 +1,18 @@
-import { attempt, SkillsumError } from "../../artifacts/errors.ts";
 import { compareText } from "../../artifacts/text.ts";
 import { discoverPlugins, pluginsFolder } from "../../discover/plugins.ts";
 import { realTreePath } from "../../tree/disk.ts";
 import { join } from "../../tree/paths.ts";
+import { childrenIn } from "../look.ts";
 import type { Section } from "./section.ts";
 
 /** Claude Code keeps old versions for some days, and has been seen to load them. */
 export const PLUGIN_CACHE: Section = {
   id: "plugin-cache",
   title: "Plugin cache",
-  notes({ look: { disk, machine } }) {
-    const foldersIn = (folder: string) => {
-      const children = attempt(() => disk.list(folder));
-      if (children instanceof SkillsumError) return [];
-      return children.filter(({ kind }) => kind === "folder").map(({ name }) => join(folder, name));
-    };
+  notes({ look }) {
+    const { disk, machine } = look;
+    const foldersIn = (folder: string) =>
+      childrenIn(look, folder).flatMap(({ kind, name }) => (kind === "folder" ? join(folder, name) : []));
     const plugins = discoverPlugins(disk, machine);
     if (plugins.some((plugin) => plugin.problem)) return [];
     const installed = new Set(plugins.map(({ path }) => path));

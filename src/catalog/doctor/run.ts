@@ -1,10 +1,10 @@
 import { orError, SkillsumError } from "../../artifacts/errors.ts";
+import { groupBy } from "../../artifacts/group.ts";
 import type { DoctorReport } from "../../generated/doctor.ts";
 import { git } from "../../git/repository.ts";
 import { isThere } from "../agents.ts";
 import { type CatalogOptions, lookAtCatalog } from "../catalog.ts";
 import { droppedOf, invalidOf } from "../listed.ts";
-import type { Root } from "../row.ts";
 import type { Section } from "./section.ts";
 
 export async function runDoctor(
@@ -26,8 +26,7 @@ export async function runDoctor(
     });
   }
 
-  const counts = new Map<Root, number>();
-  for (const { root } of rows) counts.set(root, (counts.get(root) ?? 0) + 1);
+  const byRoot = groupBy(rows, ({ root }) => [root]);
   return {
     schema: "skillsum-doctor-1",
     ok: sections.every(({ notes }) => notes.every(({ level }) => level !== "action")),
@@ -36,7 +35,7 @@ export async function runDoctor(
       label: root.label,
       path: root.path,
       exists: isThere(look.disk, root.path),
-      count: counts.get(root) ?? 0,
+      count: byRoot.get(root)?.length ?? 0,
     })),
     renamed: rows.flatMap(({ name, renamed, path }) =>
       renamed ? { name, from: renamed.from, path, reason: renamed.reason } : [],

@@ -4,7 +4,7 @@ import type { Look } from "../look.ts";
 
 export type { DoctorNote };
 
-export interface Checkup {
+interface Checkup {
   readonly look: Look;
   readonly catalog: Catalog;
 }

@@ -1,5 +1,5 @@
 // Carries over the sources that Skills Anywhere's files list.
-import { attempt, SkillsumError } from "../../artifacts/errors.ts";
+import { attempt, orError, SkillsumError } from "../../artifacts/errors.ts";
 import { parseArtifact, type Validator } from "../../artifacts/validate.ts";
 import { type MachineOptions, machineOf } from "../../config/machine.ts";
 import { validateAnywhereLock } from "../../generated/skills-anywhere-lock.ts";
@@ -47,19 +47,13 @@ export async function urlsToImport(options: ImportOptions): Promise<string[]> {
 export async function importSources(options: ImportOptions = {}): Promise<AddReport[]> {
   const { state, base, path } = filesOf(options);
   const reports: AddReport[] = [];
-  const reporting = (source: string, action: () => Promise<void>) =>
-    action().catch((error: unknown) => {
-      if (!(error instanceof SkillsumError)) throw error;
-      const owner = options.user ? "user" : "project";
-      reports.push({
-        schema: "skillsum-add-1",
-        ok: false,
-        source,
-        owner,
-        outcome: "refused",
-        error: error.message,
-      });
-    });
+  async function reporting(source: string, action: () => Promise<void>): Promise<void> {
+    const failure = await orError(action);
+    if (!(failure instanceof SkillsumError)) return;
+    const owner = options.user ? "user" : "project";
+    const error = failure.message;
+    reports.push({ schema: "skillsum-add-1", ok: false, source, owner, outcome: "refused", error });
+  }
 
   await reporting(path, async () => {
     const entries = await entriesIn(path);

@@ -1,8 +1,8 @@
-import { type MachineOptions, machineOf } from "../../config/machine.ts";
+import type { MachineOptions } from "../../config/machine.ts";
 import type { Source } from "../../sources/declared.ts";
 import { type Pinned, type SyncResult, type SyncSourceOptions, syncSource } from "../../sources/sync.ts";
 import { describeObjection, isEnforced, sourceObjections } from "../../verdict/policy.ts";
-import { openUserScope, type Scope } from "../../verdict/scope.ts";
+import type { Scope } from "../../verdict/scope.ts";
 import { openScopes } from "./scopes.ts";
 
 export type { SyncResult };
@@ -12,9 +12,6 @@ export interface FetchingOptions extends Pick<SyncSourceOptions, "interactive" |
 }
 
 export interface SyncOptions extends MachineOptions, FetchingOptions, Pick<SyncSourceOptions, "force"> {}
-
-const BACKGROUND_MS = 6 * 60 * 60_000;
-const CHECK_MS = 10 * 60_000;
 
 /** Fetches approvals repositories, the user's sources and the project's. What a pinned source serves does not move. */
 export async function sync(options: SyncOptions = {}): Promise<SyncResult[]> {
@@ -26,7 +23,10 @@ export async function sync(options: SyncOptions = {}): Promise<SyncResult[]> {
   return results;
 }
 
-async function syncApprovalsOf({ machine, layers }: Scope, options: FetchingOptions): Promise<SyncResult[]> {
+export async function syncApprovalsOf(
+  { machine, layers }: Scope,
+  options: FetchingOptions,
+): Promise<SyncResult[]> {
   if (!layers.some(({ config }) => config.policy?.approvals)) return [];
   const { syncApprovals } = await import("../../attest/approvals-sync.ts");
   const { interactive, signal, progress } = options;
@@ -52,7 +52,11 @@ export function fetchPinned(scope: Scope, options: FetchingOptions = {}): Promis
 type Settings = FetchingOptions & Pick<SyncSourceOptions, "force" | "pinnedOnly">;
 
 /** One at a time, since each may ask for a password. */
-async function syncAll(scope: Scope, sources: readonly Source[], options: Settings): Promise<SyncResult[]> {
+export async function syncAll(
+  scope: Scope,
+  sources: readonly Source[],
+  options: Settings,
+): Promise<SyncResult[]> {
   const results: SyncResult[] = [];
   for (const source of sources)
     results.push(await syncOne(scope, source, options, scope.lock?.sources.get(source.key)));
@@ -72,52 +76,4 @@ export async function syncOne(
   const progress = options.progress?.bind(undefined, display);
   const settings = { force, pinnedOnly, interactive, signal, progress, lock: scope.lockFile.path };
   return { ...(await syncSource(scope.machine, source, pin, settings)), owner };
-}
-
-export interface BackgroundSyncOptions extends MachineOptions {
-  /** Called after each round that fetched something or failed to. */
-  readonly onSync?: ((results: readonly SyncResult[]) => void) | undefined;
-  readonly onError?: ((error: unknown) => void) | undefined;
-}
-
-/**
- * Syncs the user's own sources and approvals now and then every six hours, unless another process just has. It never
- * fetches a project's source and never prompts. Call what it returns to stop it, and any Git that it runs.
- */
-export function startBackgroundSync(options: BackgroundSyncOptions = {}): () => void {
-  const stopping = new AbortController();
-  const { signal } = stopping;
-  let approvalsAt = Number.NaN;
-  let timer: NodeJS.Timeout | undefined;
-
-  async function round(): Promise<void> {
-    try {
-      const scope = await openUserScope(machineOf(options));
-      const results: SyncResult[] = [];
-      if (isDue(approvalsAt)) {
-        approvalsAt = Date.now();
-        results.push(...(await syncApprovalsOf(scope, { signal })));
-      }
-      const due = scope.sources.filter(
-        (it) => isDue(Date.parse(it.fetched?.tried_at ?? "")) && !policyRefusal(scope, it),
-      );
-      results.push(...(await syncAll(scope, due, { signal })));
-      if (results.length > 0 && !signal.aborted) options.onSync?.(results);
-    } catch (error) {
-      options.onError?.(error);
-    }
-    // A timer stands still while a laptop sleeps, so the clock is asked often.
-    if (!signal.aborted) timer = setTimeout(round, CHECK_MS).unref();
-  }
-
-  void round();
-  return () => {
-    stopping.abort();
-    clearTimeout(timer);
-  };
-}
-
-/** `last` is NaN for never. A time in the future means that the clock was set back. */
-function isDue(last: number): boolean {
-  return Number.isNaN(last) || Math.abs(Date.now() - last) >= BACKGROUND_MS;
 }

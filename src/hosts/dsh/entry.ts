@@ -1,7 +1,7 @@
 // dsh serves a package's card only for a row that names the package itself, so the API's root is the plugin too.
 
 /** As much of a cordis context as mounting takes, so that the API's types need no dsh package. */
-export interface PluginHost {
+interface PluginHost {
   plugin(plugin: object, config: unknown): PromiseLike<unknown>;
 }
 

@@ -16,11 +16,11 @@ import { NAMESPACE } from "./protocol.ts";
 import type { Workspaces } from "./workspaces.ts";
 
 /** The registry hands a provider its caller's options, whose `scope` is the agent if an agent asks. */
-export type Lookup = SkillLookupOptions & { readonly scope?: Partial<Pick<Agent, "session">> | undefined };
+type Lookup = SkillLookupOptions & { readonly scope?: Partial<Pick<Agent, "session">> | undefined };
 
 export type Loader = (lookup: Lookup) => Promise<Delivery | Refusal | undefined>;
 
-export type Listing = Omit<SkillCandidate, "provider" | "locator">;
+type Listing = Omit<SkillCandidate, "provider" | "locator">;
 
 /** What is listed for a name, and how to deliver it. */
 export interface Offer {

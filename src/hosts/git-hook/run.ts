@@ -23,7 +23,7 @@ export type { CommitCheck };
 
 const LOCK = `${PROJECT_FOLDER}/${LOCK_FILE}`;
 
-export interface CommitOptions extends MachineOptions {
+interface CommitOptions extends MachineOptions {
   /** Leave hashes, parse reports and capabilities out of `check`, for output that does not show them. */
   readonly brief?: boolean | undefined;
 }

@@ -12,7 +12,7 @@ export const NEW_SCRIPT = "#!/bin/sh\n";
 export const SET_ASIDE = ".before-skillsum";
 export const CHAINING_SCRIPT = `${NEW_SCRIPT}exec "$0${SET_ASIDE}" "$@"\n`;
 
-export interface Launch {
+interface Launch {
   /** This installation, for a script that stays on this machine. A shared script uses the project's own. */
   readonly installation: { readonly node: string; readonly cli: string } | undefined;
   /** What runs a script that is not itself executable. */

@@ -7,7 +7,7 @@ import { ancestry, isWithin, join, parentOf } from "../../tree/paths.ts";
 import { resolve } from "../../tree/resolve.ts";
 import type { Tree } from "../../tree/tree.ts";
 
-export interface StagedChange {
+interface StagedChange {
   /** From the repository's root. */
   readonly path: string;
   /** The blob in HEAD, unless the file is new. */

@@ -1,3 +1,4 @@
+import { groupBy } from "../../artifacts/group.ts";
 import { count } from "../../artifacts/text.ts";
 import { barred } from "../../catalog/budget.ts";
 import type { Section } from "../../catalog/doctor/section.ts";
@@ -11,21 +12,18 @@ export const SKILLS_EXTENSION: Section = {
     const rows = catalog.rows.filter((row) => !barred(row) && !isOnOffer(row.root));
     if (rows.length === 0) return [];
     const { contentsOf, entryOf } = await import("./entries.ts");
-    // One cause can hold for hundreds of a publisher's skills.
-    const byReason = new Map<string, string[]>();
+    const left: { name: string; reason: string }[] = [];
     for (const [at, judged] of (await judgeSites(look, rows)).entries()) {
       const row = rows[at];
       const contents = judged.verdict.ok ? contentsOf(judged) : undefined;
       const entry = row && contents && (await entryOf(row, contents));
-      if (!row || entry?.ok !== false) continue;
-      const names = byReason.get(entry.reason) ?? [];
-      names.push(row.name);
-      byReason.set(entry.reason, names);
+      if (row && entry?.ok === false) left.push({ name: row.name, reason: entry.reason });
     }
-    return [...byReason].map(([reason, names]) => ({
+    // One cause can hold for hundreds of a publisher's skills.
+    return [...groupBy(left, ({ reason }) => [reason])].map(([reason, skills]) => ({
       level: "info",
-      subject: count(names.length, "skill"),
-      message: `${reason} (${names.join(", ")})`,
+      subject: count(skills.length, "skill"),
+      message: `${reason} (${skills.map(({ name }) => name).join(", ")})`,
     }));
   },
 };

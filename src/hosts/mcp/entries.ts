@@ -20,8 +20,7 @@ export interface Contents {
   readonly files: readonly BundleFile[];
 }
 
-export type Entry =
-  { readonly ok: true; readonly skill: Skill } | { readonly ok: false; readonly reason: string };
+type Entry = { readonly ok: true; readonly skill: Skill } | { readonly ok: false; readonly reason: string };
 
 export function contentsOf({ verdict: { bundle }, skillFile }: Judged): Contents | undefined {
   if (!bundle || !skillFile) return undefined;

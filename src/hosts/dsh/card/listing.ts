@@ -1,4 +1,5 @@
 // The card's skills, grouped by where they are.
+import { groupBy } from "../../../artifacts/group.ts";
 import type { CardReport, CardSkill } from "../../../generated/dsh-card.ts";
 import type { Settings } from "../protocol.ts";
 import { element } from "./element.ts";
@@ -17,15 +18,13 @@ type List = "pin" | "hide" | "exclude_skills";
 export function listing(report: CardReport, view: View): HTMLElement[] {
   const { words, settings } = view;
   const terms = view.query.toLowerCase().split(/\s+/);
-  const groups = new Map<string, HTMLElement[]>();
-  // What needs the user comes first.
-  for (const skill of report.skills.toSorted((a, b) => Number(isBarred(b)) - Number(isBarred(a)))) {
-    const { name, description, group, location, status } = skill;
+  const matching = report.skills.filter(({ name, description, group, location, status }) => {
     const text = [name, description, group, location, words.status[status]].join(" ").toLowerCase();
-    if (!terms.every((term) => text.includes(term))) continue;
-    const row = skillRow(skill, view);
-    groups.get(group)?.push(row) ?? groups.set(group, [row]);
-  }
+    return terms.every((term) => text.includes(term));
+  });
+  // What needs the user comes first.
+  matching.sort((a, b) => Number(isBarred(b)) - Number(isBarred(a)));
+  const groups = groupBy(matching, ({ group }) => [group]);
   const excluded = settings.exclude_skills.map((name) =>
     element(
       "li",
@@ -45,7 +44,12 @@ export function listing(report: CardReport, view: View): HTMLElement[] {
     element("section", {}, element("h4", {}, title), element("ul", {}, ...rows));
   return [
     ...(groups.size === 0 ? [element("p", {}, words.none)] : []),
-    ...[...groups].map(([title, rows]) => section(title, rows)),
+    ...[...groups].map(([title, skills]) =>
+      section(
+        title,
+        skills.map((skill) => skillRow(skill, view)),
+      ),
+    ),
     ...(excluded.length > 0 ? [section(words.excluded, excluded)] : []),
     lines(words.roots, report.roots),
     lines(words.skipped, report.skipped),

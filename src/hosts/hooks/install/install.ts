@@ -8,7 +8,7 @@ import { diskTree } from "../../../tree/disk.ts";
 import { isWithin, join } from "../../../tree/paths.ts";
 import { readIfPresent, resolve } from "../../../tree/resolve.ts";
 import { requireProject } from "../../../verdict/scope.ts";
-import type { HookInstaller, HookOptions, HookReport } from "../../installer.ts";
+import type { HookOptions, HookReport, HookVerb } from "../../installer.ts";
 import { requireLockFile } from "../gate.ts";
 import type { Client, CommandClient, LockOwner } from "../request.ts";
 import { clientPath } from "../resolve/directories.ts";
@@ -88,7 +88,12 @@ function planFor(client: Client, machine: Machine, owner: LockOwner) {
   return { root, path, edits, advice };
 }
 
-async function apply(client: Client, verb: keyof HookInstaller, options: HookOptions): Promise<HookReport> {
+/** Doing either twice changes nothing more. */
+export async function changeAgentHook(
+  client: Client,
+  verb: HookVerb,
+  options: HookOptions = {},
+): Promise<HookReport> {
   const machine = machineOf(options);
   const owner = options.user ? "user" : "project";
   const { root, path, edits, advice } = planFor(client, machine, owner);
@@ -111,11 +116,4 @@ async function apply(client: Client, verb: keyof HookInstaller, options: HookOpt
   }
   const changed = changes.length > 0;
   return { schema: "skillsum-hook-1", client, path, installed, changed, notes: installed ? advice : [] };
-}
-
-export function agentHook(client: Client): HookInstaller {
-  return {
-    install: (options = {}) => apply(client, "install", options),
-    uninstall: (options = {}) => apply(client, "uninstall", options),
-  };
 }

@@ -2,6 +2,11 @@
 import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
 import { SkillsumError } from "../../../artifacts/errors.ts";
 
+interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
 const endOf = ({ offset, length }: Node) => offset + length;
 
 function nodeAt(text: string, path: JSONPath): Node | undefined {
@@ -41,28 +46,28 @@ export function remove(text: string, path: JSONPath): string {
   const node = value?.parent?.type === "property" ? value.parent : value;
   const siblings = node?.parent?.children;
   if (!node || !siblings) return text;
-  const at = siblings.indexOf(node);
-  const beforeComma = siblings[at - 1] ?? (siblings.length > 1 ? node : undefined);
-  const spans = [[text.slice(0, node.offset).trimEnd().length, endOf(node)]];
-  // The line break after a comment is what ends it.
-  if (
-    /\/\/[^"\n]*$/.test(text.slice(0, spans[0]?.[0])) &&
-    !/^[ \t]*,?[ \t]*\r?\n/.test(text.slice(endOf(node)))
-  )
-    spans[0] = [node.offset, endOf(node)];
-  if (beforeComma) spans.push(commaAfter(text, beforeComma));
+  const beforeComma = siblings[siblings.indexOf(node) - 1] ?? (siblings.length > 1 ? node : undefined);
+  const spans = [withLeadingSpace(text, node), ...(beforeComma ? [commaAfter(text, beforeComma)] : [])];
   const rest = spans
-    .sort(([a = 0], [b = 0]) => b - a)
-    .reduce((it, [from, to]) => it.slice(0, from) + it.slice(to), text);
+    .sort((a, b) => b.from - a.from)
+    .reduce((it, { from, to }) => it.slice(0, from) + it.slice(to), text);
 
   const parent = nodeAt(rest, path.slice(0, -1));
   const isEmptied = parent && rest.slice(parent.offset + 1, endOf(parent) - 1).trim() === "";
   return isEmptied && path.length > 1 ? remove(rest, path.slice(0, -1)) : rest;
 }
 
-function commaAfter(text: string, node: Node): number[] {
+/** A line break that ends a comment stays, unless another follows the node. */
+function withLeadingSpace(text: string, node: Node): Span {
+  const before = text.slice(0, node.offset).trimEnd();
+  const followsComment = /\/\/[^"\n]*$/.test(before);
+  const endsLine = /^[ \t]*,?[ \t]*\r?\n/.test(text.slice(endOf(node)));
+  return { from: followsComment && !endsLine ? node.offset : before.length, to: endOf(node) };
+}
+
+function commaAfter(text: string, node: Node): Span {
   const scanner = createScanner(text, true);
   scanner.setPosition(endOf(node));
   scanner.scan();
-  return [scanner.getTokenOffset(), scanner.getPosition()];
+  return { from: scanner.getTokenOffset(), to: scanner.getPosition() };
 }

@@ -14,7 +14,7 @@ import { COMMAND_SETUPS } from "./setups.ts";
 const PROJECT_BIN = "node_modules/.bin/skillsum";
 const PROJECT_PLUGIN = "node_modules/skillsum/dist/opencode.js";
 
-export interface Launcher {
+interface Launcher {
   readonly text: string;
   /** It holds this machine's paths. */
   readonly isLocal: boolean;

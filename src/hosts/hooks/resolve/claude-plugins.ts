@@ -1,12 +1,11 @@
 // What a name means among Claude Code's plugins. A plugin is one bundle, so its prefix is enough to judge it.
 import { attempt, SkillsumError } from "../../../artifacts/errors.ts";
-import { activeCopies } from "../../../catalog/locate-plugins.ts";
+import { activeCopies, offersById } from "../../../catalog/locate-plugins.ts";
 import { openLook } from "../../../catalog/look.ts";
-import { discoverOffers, type Offer } from "../../../discover/marketplaces.ts";
+import type { Offer } from "../../../discover/marketplaces.ts";
 import { pluginSwitches, settingsFiles } from "../../../discover/plugin-settings.ts";
 import { pluginSkills, readPluginManifest } from "../../../discover/plugin-skills.ts";
 import { pluginsFolder } from "../../../discover/plugins.ts";
-import { seedFolders } from "../../../discover/seeds.ts";
 import { realTreePath } from "../../../tree/disk.ts";
 import { fold, join, nameOf, parentOf } from "../../../tree/paths.ts";
 import { type Candidate, folderCandidate, meantBy } from "./candidates.ts";
@@ -58,9 +57,7 @@ function installedPlugins({ machine, disk }: Session): Plugin[] {
   if (copies.length === 0) return [];
   const unlistable = copies.find(({ id }) => id === "*")?.problem;
   if (unlistable) throw new SkillsumError("unreadable", unlistable);
-  const offers = new Map(
-    discoverOffers(disk, pluginsFolder(machine), [], seedFolders(machine)).map((offer) => [offer.id, offer]),
-  );
+  const offers = offersById(look);
   const switches = pluginSwitches(disk, settingsFiles(machine, look.project?.root), []);
   return copies.map(({ id, name, path }) => ({
     name,

@@ -4,7 +4,7 @@ import { MAX_SKILL_FILE_BYTES } from "../../../bundle/limits.ts";
 import { readStart } from "../../../tree/disk.ts";
 
 /** `any` where that cannot be told. */
-export type Declared = readonly string[] | "any";
+type Declared = readonly string[] | "any";
 
 const START = Buffer.allocUnsafe(2048);
 
