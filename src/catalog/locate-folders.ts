@@ -15,6 +15,8 @@ export interface Located {
   readonly skips: readonly Skip[];
 }
 
+export const OUTSIDE_ROOTS = "it is in no agent's directory; name its folder in catalog.folders to list it";
+
 export async function locateFolders(look: Look, owner: Owner, layers: readonly Layer[]): Promise<Located> {
   const declared = owner ? projectRoots(owner.root, layers) : userRoots(look.machine, layers);
   const roots = new Map([...declared].map(([location, root]) => [fold(location), root]));
@@ -78,11 +80,7 @@ export async function locateFolders(look: Look, owner: Owner, layers: readonly L
     if (found.coverage !== "project" && found.coverage !== "user") continue;
     const site = siteOf(found);
     if (site) sites.push(site);
-    else if (owner) {
-      const reason =
-        found.problem ?? "it is in no agent's directory; name its folder in catalog.folders to list it";
-      skips.push({ path: found.path, reason });
-    }
+    else if (owner) skips.push({ path: found.path, reason: found.problem ?? OUTSIDE_ROOTS });
   }
   // An entry whose skill is gone keeps its name, so that another skill does not answer in its place.
   for (const [location, { name, files }] of absent) {

@@ -4,10 +4,10 @@ import type { Catalog, CatalogOptions } from "../catalog/catalog.ts";
 import type { Confirmed } from "../catalog/confirm.ts";
 import { liveCatalog, summaryOf } from "../catalog/live.ts";
 import { isOnOffer, type Row } from "../catalog/row.ts";
-import { refuseUnknown } from "../load/attempt.ts";
 import { type Delivery, type LoadRequest, load } from "../load/load.ts";
 import { assertWellFormed } from "../load/pins.ts";
 import type { Refusal, RefusalCode } from "../load/refusal.ts";
+import { refuseUnknown } from "../load/unknown.ts";
 import { isValidName } from "../skill/names.ts";
 import { keepFresh } from "./keep-fresh.ts";
 
@@ -79,7 +79,7 @@ export function openShelf({ onChange, onWarning, ...options }: ShelfOptions = {}
     async open(name, request) {
       assertWellFormed(request);
       const row = await named(name);
-      if (!row) return refuseUnknown(name, { ...request, ...machine });
+      if (!row) return refuseUnknown(name, await live.current(), { ...request, ...machine });
       const result = await load(row, { ...request, ...machine });
       const isSurprise = result.ok
         ? !row.ok || row.bundleSha256 !== result.bundle.sha256

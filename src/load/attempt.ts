@@ -4,7 +4,6 @@ import { machineLayers } from "../config/layers.ts";
 import { type MachineOptions, machineOf } from "../config/machine.ts";
 import { findProject } from "../config/project.ts";
 import { type Caller, type Facts, type Receipt, record, type Setting } from "../receipts/record.ts";
-import { isValidName } from "../skill/names.ts";
 import { diskTree } from "../tree/disk.ts";
 import { factsOf } from "../verdict/receipt-facts.ts";
 import { type Refusal, Refused } from "./refusal.ts";
@@ -84,14 +83,4 @@ export class Attempt {
 function unlessBug(error: unknown): undefined {
   if (error instanceof SkillsumError) return undefined;
   throw error;
-}
-
-/** Refuses a name that means no skill. A model can put anything there, so only what looks like a name is kept. */
-export function refuseUnknown(name: string, asker: Asker = {}): Promise<Refusal> {
-  const isName = /^[\p{L}\p{N}_.:@~/-]{1,128}$/u.test(name);
-  const refused = new Refused(
-    "unknown",
-    isValidName(name) ? "it is unknown" : "that is an invalid skill name",
-  );
-  return new Attempt(isName ? name : "?", asker).refuse(refused);
 }

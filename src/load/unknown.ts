@@ -1,0 +1,35 @@
+// A word that is no name in the catalog may be one that `verify` shows. The refusal gives the right name and
+// delivers nothing, since a folder must not answer to a name that is reserved or excluded.
+import type { Catalog } from "../catalog/catalog.ts";
+import { OUTSIDE_ROOTS } from "../catalog/locate-folders.ts";
+import type { Row } from "../catalog/row.ts";
+import { isValidName } from "../skill/names.ts";
+import { parentOf } from "../tree/paths.ts";
+import { Attempt } from "./attempt.ts";
+import type { LoadRequest } from "./load.ts";
+import { type Refusal, Refused } from "./refusal.ts";
+
+const MAX_SUGGESTIONS = 5;
+
+/** A model can put anything in `word`, so only what looks like a name is kept. */
+export function refuseUnknown(word: string, catalog: Catalog, request: LoadRequest): Promise<Refusal> {
+  const isName = /^[\p{L}\p{N}_.:@~/-]{1,128}$/u.test(word);
+  const refused = new Refused("unknown", reasonFor(word, catalog, request));
+  return new Attempt(isName ? word : "?", request).refuse(refused);
+}
+
+function reasonFor(word: string, { rows, dropped, skips }: Catalog, { by }: LoadRequest): string {
+  const endsInWord = (path: string) => path.endsWith(`/${word}`);
+  const winners = new Set(dropped.filter(({ path }) => endsInWord(parentOf(path))).map((it) => it.winner));
+  const isMeant = ({ folderName, renamed, claims: [{ found }], aliases, path }: Row) =>
+    [folderName, renamed?.from, found.name, found.location].includes(word) ||
+    aliases.some(endsInWord) ||
+    winners.has(path);
+  const names = rows
+    .filter((row) => isMeant(row) && (by === "user" || row.modelInvocable))
+    .slice(0, MAX_SUGGESTIONS)
+    .map(({ name }) => `"${name}"`);
+  if (names.length > 0) return `it is unknown by that name; ask for ${names.join(" or ")}`;
+  if (skips.some(({ path, reason }) => reason === OUTSIDE_ROOTS && endsInWord(path))) return OUTSIDE_ROOTS;
+  return isValidName(word) ? "it is unknown" : "that is an invalid skill name";
+}
