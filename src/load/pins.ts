@@ -13,6 +13,19 @@ export interface Pins {
   readonly expectedSourceCommit?: string | undefined;
 }
 
+/** The pins in a tool's input. */
+export function pinsIn(input: {
+  readonly expected_sha256?: string | undefined;
+  readonly expected_bundle_sha256?: string | undefined;
+  readonly expected_source_commit?: string | undefined;
+}): Pins {
+  return {
+    expectedSha256: input.expected_sha256,
+    expectedBundleSha256: input.expected_bundle_sha256,
+    expectedSourceCommit: input.expected_source_commit,
+  };
+}
+
 /** A malformed pin is the caller's mistake, so it throws. An empty one must not count as no pin. */
 export function assertWellFormed(pins: Pins): void {
   const formats = [

@@ -3,13 +3,14 @@
 import type { Context } from "@deepseek-ai/cordis";
 import { defineTool, type PreToolDecision, type ToolExecution } from "@deepseek-ai/dsh-tools";
 import { fieldOf } from "../../artifacts/field.ts";
+import { DEFAULT_MATCHES } from "../../catalog/find.ts";
+import { pinsIn } from "../../load/pins.ts";
 import { refusalText, skillContent } from "../../report/load-text.ts";
 import { matchesText } from "../../report/shelf-text.ts";
 import { NAMESPACE } from "./protocol.ts";
 import { callerOf, isInPlay } from "./provider.ts";
 import type { Workspaces } from "./workspaces.ts";
 
-const DEFAULT_MATCHES = 10;
 const MAX_MATCHES = 50;
 
 const TEXT = { type: "string", required: true } as const;
@@ -83,23 +84,25 @@ function findSkills(workspaces: Workspaces) {
   });
 }
 
+const OPEN_PARAMETERS = {
+  name: { ...TEXT, description: "The skill's exact name." },
+  expected_sha256: { type: "string", description: "Refuse unless SKILL.md has this SHA-256." },
+  expected_bundle_sha256: {
+    type: "string",
+    description: "Refuse unless the skill's folder has this digest.",
+  },
+  expected_source_commit: {
+    type: "string",
+    description: "Refuse unless its Git source is at this commit.",
+  },
+} as const;
+
 function openSkill(workspaces: Workspaces) {
   return defineTool({
     name: "open_skill",
     description:
       "Load the instructions of a skill that find_skills returned, whether or not the catalog lists it.",
-    parameters: {
-      name: { ...TEXT, description: "The skill's exact name." },
-      expected_sha256: { type: "string", description: "Refuse unless SKILL.md has this SHA-256." },
-      expected_bundle_sha256: {
-        type: "string",
-        description: "Refuse unless the skill's folder has this digest.",
-      },
-      expected_source_commit: {
-        type: "string",
-        description: "Refuse unless its Git source is at this commit.",
-      },
-    },
+    parameters: OPEN_PARAMETERS,
     output: {
       schema: {
         type: "object",
@@ -122,12 +125,14 @@ function openSkill(workspaces: Workspaces) {
       render: (_, { text }) => [{ type: "text", text }],
     },
     async execute(input, call) {
+      // dsh lets unknown arguments through, and a misspelt pin must not count as no pin.
+      const known = Object.keys(OPEN_PARAMETERS);
+      if (Object.keys(input).some((key) => !known.includes(key)))
+        throw new Error(`open_skill takes only ${known.join(", ")}`);
       const result = await workspaces.shelf(cwdOf(call)).open(input.name, {
         ...callerOf(call.agent),
         by: "model",
-        expectedSha256: input.expected_sha256,
-        expectedBundleSha256: input.expected_bundle_sha256,
-        expectedSourceCommit: input.expected_source_commit,
+        ...pinsIn(input),
       });
       if (!result.ok) throw new Error(refusalText(result, "model"));
       return {

@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type * as z from "zod";
 import { manifestOf } from "../../bundle/manifest.ts";
 import type { Row } from "../../catalog/row.ts";
-import type { Pins } from "../../load/pins.ts";
+import { pinsIn } from "../../load/pins.ts";
 import type { Refusal } from "../../load/refusal.ts";
 import type { Caller } from "../../receipts/record.ts";
 import { deliveryFields, loadReceipt, refusalFields } from "../../report/load-json.ts";
@@ -28,14 +28,6 @@ function refuse(refusal: Refusal): CallToolResult {
 
 function listed({ name, description, root, status, draft }: Row) {
   return { name, description, source: root.label, status: draft ? "draft" : status };
-}
-
-function pinsOf(input: Shape<"OpenInput">): Pins {
-  return {
-    expectedSha256: input.expected_sha256,
-    expectedBundleSha256: input.expected_bundle_sha256,
-    expectedSourceCommit: input.expected_source_commit,
-  };
 }
 
 export async function listSkills(
@@ -67,7 +59,7 @@ export async function openSkill(
   input: Shape<"OpenInput">,
   caller: Caller,
 ): Promise<CallToolResult> {
-  const result = await shelf.open(input.name, { ...caller, ...pinsOf(input), by: "model" });
+  const result = await shelf.open(input.name, { ...caller, ...pinsIn(input), by: "model" });
   if (!result.ok) return refuse(result);
   const fields = deliveryFields(result);
   const withBundle = input.include_bundle || input.expected_bundle_sha256 !== undefined;
@@ -86,7 +78,7 @@ export async function readSkillFile(
   input: Shape<"ReadInput">,
   caller: Caller,
 ): Promise<CallToolResult> {
-  const request = { ...caller, ...pinsOf(input), file: input.path, maxFileBytes: MAX_TOOL_FILE_BYTES };
+  const request = { ...caller, ...pinsIn(input), file: input.path, maxFileBytes: MAX_TOOL_FILE_BYTES };
   const result = await shelf.open(input.name, { ...request, by: "model" });
   if (!result.ok) return refuse(result);
   if (!result.file) throw new Error("a file was asked for, and none was delivered");

@@ -103,6 +103,7 @@ test("the tools honour the author's flag and the caller's pins, and name bad inp
   for (const [tool, input, message] of [
     ["open_skill", { name: "deploy" }, /disabled by its author/],
     ["open_skill", { name: "pdf", expected_sha256: "0".repeat(64) }, /expected_sha256 does not match/],
+    ["open_skill", { name: "pdf", expected_sha: "0".repeat(64) }, /takes only name, expected_sha256/],
     ["open_skill", { name: "nothing" }, /unknown/],
     ["open_skill", {}, /name/],
     ["find_skills", { query: " " }, /blank/],
