@@ -25,33 +25,54 @@ export async function judgeAt(
   options: RejudgeOptions = {},
   disk = diskTree(),
 ): Promise<Judged | undefined> {
-  const typed = treePath(path, options.cwd);
-  const reachedBy = isSkillFile(nameOf(typed)) ? parentOf(typed) : typed;
+  const reachedBy = skillAt(path, options);
   const real = realTreePath(reachedBy);
   const instructions = realTreePath(join(reachedBy, "SKILL.md"));
   const focus = [reachedBy, join(realTreePath(parentOf(reachedBy)), nameOf(reachedBy)), real, instructions];
-  const quickly = await judgeIn(openLook(options, narrowedTo(focus), disk), reachedBy, options);
+  const [quickly] = await judgeIn(openLook(options, narrowedTo(focus), disk), [path], options);
   // The narrow look neither asks Git what it ignores, nor sees every link that may carry the skill's entry.
-  return quickly?.verdict.status === "unlisted" ? judgeIn(openLook(options), reachedBy, options) : quickly;
+  if (quickly?.verdict.status !== "unlisted") return quickly;
+  return (await judgeIn(openLook(options), [path], options))[0];
 }
 
-async function judgeIn(look: Look, reachedBy: string, { keep }: RejudgeOptions): Promise<Judged | undefined> {
-  const stray = straySite(look, reachedBy);
-  if (!stray) return undefined;
-  const known = (await claimFinder(look)(stray)).claims.slice(1);
+/** Each narrow look reads the locks again, so beyond this many one look at everything costs less. */
+const MAX_NARROW_LOOKS = 16;
+
+/** `judgeAt` for each of `paths`, less those where nothing is. */
+export async function judgeAllAt(paths: readonly string[], options: RejudgeOptions, disk: Tree) {
+  if (paths.length > MAX_NARROW_LOOKS) return judgeIn(openLook(options, undefined, disk), paths, options);
+  const all: (Judged | undefined)[] = [];
+  for (const path of paths) all.push(await judgeAt(path, options, disk));
+  return all.filter((judged) => judged !== undefined);
+}
+
+function skillAt(path: string, { cwd }: RejudgeOptions): string {
+  const typed = treePath(path, cwd);
+  return isSkillFile(nameOf(typed)) ? parentOf(typed) : typed;
+}
+
+async function judgeIn(look: Look, paths: readonly string[], options: RejudgeOptions): Promise<Judged[]> {
+  const withClaims = claimFinder(look);
+  const sites: Site[] = [];
+  for (const path of paths) {
+    const stray = straySite(look, skillAt(path, options));
+    if (stray) sites.push(adopted(await withClaims(stray)));
+  }
+  return judgeSites(look, sites, { keep: options.keep });
+}
+
+/** A stray site's made-up claim gives way to one that discovery made about the same skill. */
+function adopted(site: Site): Site {
+  const [madeUp, ...known] = site.claims;
   const own =
     known.find((claim) => claim.folder !== undefined) ??
-    known.find(({ found }) => found.coverage === "plugins" && isWithin(stray.place, found.path));
-  const first = own ?? {
-    ...stray.claims[0],
-    found: { ...stray.claims[0].found, location: stray.location },
-  };
-  const site: Site = {
-    ...stray,
+    known.find(({ found }) => found.coverage === "plugins" && isWithin(site.place, found.path));
+  const first = own ?? { ...madeUp, found: { ...madeUp.found, location: site.location } };
+  return {
+    ...site,
     location: join(first.found.location, first.folder ?? "."),
     claims: [first, ...known.filter((claim) => claim !== first)],
   };
-  return (await judgeSites(look, [site], { keep }))[0];
 }
 
 function straySite({ disk, machine }: Look, reachedBy: string): Site | undefined {

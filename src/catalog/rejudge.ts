@@ -1,6 +1,9 @@
 // A row may be old. Whatever is delivered or shown to a model is judged again first.
+
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
+import { groupBy } from "../artifacts/group.ts";
 import type { MachineOptions } from "../config/machine.ts";
+import type { Found } from "../discover/found.ts";
 import { sourceAt } from "../sources/locations.ts";
 import { join, nameOf, parentOf } from "../tree/paths.ts";
 import { resolve } from "../tree/resolve.ts";
@@ -22,28 +25,39 @@ export async function rejudge(site: Site, options: RejudgeOptions = {}): Promise
 export async function rejudgeAll(sites: readonly Site[], options: RejudgeOptions = {}): Promise<Judged[]> {
   const look = openLook(options);
   const withClaims = claimFinder(look, { projectsOnly: true });
-  let everything: readonly Site[] | undefined;
+  const isStillServed = servedTest(look);
+  let everything: ReadonlyMap<string, Site[]> | undefined;
   const current: Site[] = [];
   for (const site of sites) {
-    const isHere = (other: Site) => other.location === site.location || other.aliases.includes(site.location);
-    if (!site.absent && isInPlace(look, site) && (await isStillServed(look, site)))
+    if (!site.absent && isInPlace(look, site) && (await isStillServed(site)))
       current.push(await withClaims(site));
     else {
-      everything ??= (await (await import("./locate.ts")).locate(look)).sites;
-      current.push(everything.find(isHere) ?? { ...site, claims: [site.claims[0]], absent: true });
+      everything ??= await sitesByLocation(look);
+      current.push(everything.get(site.location)?.[0] ?? { ...site, claims: [site.claims[0]], absent: true });
     }
   }
   return judgeSites(look, current, { keep: options.keep });
 }
 
+async function sitesByLocation(look: Look): Promise<Map<string, Site[]>> {
+  const { sites } = await (await import("./locate.ts")).locate(look);
+  return groupBy(sites, ({ location, aliases }) => [location, ...aliases]);
+}
+
 /** An update puts a plugin's or a source's new files beside the old ones, which stay on disk. */
-async function isStillServed(look: Look, { root, claims }: Site): Promise<boolean> {
-  if (root.origin.kind === "claude-plugins") {
-    const { plugin, marketplace } = root.origin;
-    const active = (await import("./locate-plugins.ts")).activeCopies(look).get(`${plugin}@${marketplace}`);
-    const { path, location } = claims[0].found;
-    return isOnOffer(root) ? !active : active?.path === path && active.location === location;
-  }
+function servedTest(look: Look): (site: Site) => Promise<boolean> {
+  let plugins: ReadonlyMap<string, Found> | undefined;
+  return async (site) => {
+    const { origin } = site.root;
+    if (origin.kind !== "claude-plugins") return isAtServedCommit(look, site);
+    plugins ??= (await import("./locate-plugins.ts")).activeCopies(look);
+    const active = plugins.get(`${origin.plugin}@${origin.marketplace}`);
+    const { path, location } = site.claims[0].found;
+    return isOnOffer(site.root) ? !active : active?.path === path && active.location === location;
+  };
+}
+
+async function isAtServedCommit(look: Look, { claims }: Site): Promise<boolean> {
   for (const { owner, found } of claims) {
     if (found.coverage !== "sources") continue;
     const scope = await look.scope(owner);

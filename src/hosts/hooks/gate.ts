@@ -1,6 +1,6 @@
 // Finds the skills that a request could mean, and lets `load` decide about each.
 import { SkillsumError } from "../../artifacts/errors.ts";
-import { judgeAt } from "../../catalog/judge-at.ts";
+import { judgeAllAt } from "../../catalog/judge-at.ts";
 import type { Judged } from "../../catalog/judge-sites.ts";
 import { type Machine, machineOf } from "../../config/machine.ts";
 import { findProject } from "../../config/project.ts";
@@ -31,26 +31,22 @@ export async function gate(request: Request, { env, lock }: GateOptions = {}): P
 
   const { candidates, warnings = [] } = await meaningOf(session, request);
   const asker: Asker = { cwd: machine.cwd, env: machine.env, client, session: request.session };
-  const skills = new Map<string, Judged>();
+  const paths = new Map<string, string>();
   for (const { path } of candidates) {
     const place = realTreePath(path);
-    const judged = skills.get(place) ?? (await judgeAt(path, asker, session.disk));
-    if (judged) skills.set(place, judged);
+    if (!paths.has(place)) paths.set(place, path);
   }
+  const skills = await judgeAllAt([...paths.values()], asker, session.disk);
 
   // If one is refused, none is loaded, so the others get no receipt.
   const refused: Judged[] = [];
-  for (const judged of skills.values()) if (!(await standingOf(judged)).ok) refused.push(judged);
+  for (const judged of skills) if (!(await standingOf(judged)).ok) refused.push(judged);
   const name = subject.kind === "skill" ? subject.name : undefined;
-  if (subject.kind === "skill" && subject.handover && refused.length === 0)
-    return (await import("./delivered.ts")).checkDelivered(
-      [...skills.values()],
-      subject.name,
-      subject.handover,
-      session,
-      asker,
-    );
-  for (const judged of refused.length > 0 ? refused : skills.values()) {
+  if (subject.kind === "skill" && subject.handover && refused.length === 0) {
+    const { checkDelivered } = await import("./delivered.ts");
+    return checkDelivered(skills, subject.name, subject.handover, session, asker);
+  }
+  for (const judged of refused.length > 0 ? refused : skills) {
     const result = await allow(judged, asker, name);
     if (result.ok) continue;
     const { refusalText } = await import("../../report/load-text.ts");
