@@ -7,6 +7,7 @@ import { discoverUser } from "../../src/discover/user.ts";
 import { memoryTree } from "../../src/tree/memory.ts";
 import { sandbox, skillText, writeFiles } from "../support/sandbox.ts";
 import { assertValid } from "../support/schemas.ts";
+import { runUnprivileged } from "../support/unprivileged.ts";
 import { agents, config, init, listed, skill, summary } from "./fixtures.ts";
 
 test("lists every agent's skills by rank, with Skills Anywhere's sources and origins", async (t) => {
@@ -207,13 +208,15 @@ test("config and a host's settings give exclusions and the budget", async (t) =>
   ]);
 });
 
-test("a root that cannot be read makes the list incomplete", {
-  skip: process.getuid?.() === 0 && "root reads everything",
-}, async (t) => {
-  const project = sandbox(t, skill(".claude/skills/a", "a"));
+test("a root that cannot be read makes the list incomplete", (t) => {
+  const project = sandbox(t, skill(".claude/skills/a", "a"), { git: false });
+  const listing = () => JSON.parse(runUnprivileged(project, "list", "--json").stdout);
+  assert.equal(listing().complete, true);
   chmodSync(project.path(".claude/skills"), 0);
-  const { complete } = await listed(project).finally(() => chmodSync(project.path(".claude/skills"), 0o755));
+  const { complete, skills } = listing();
+  chmodSync(project.path(".claude/skills"), 0o755);
   assert.equal(complete, false);
+  assert.match(skills[0].reason, /permission denied/);
 });
 
 test("the command is the default, orders alike in every locale, and prints a skill's text as text", (t) => {
