@@ -41,6 +41,15 @@ test("installing twice changes nothing, and uninstalling leaves no file", (t) =>
   assert.match(project.ok("hooks", "uninstall", "git"), /There is no skillsum git hook/);
 });
 
+test("uninstalling removes the hooks folder that installing made", (t) => {
+  const project = pinned(t);
+  project.git("config", "core.hooksPath", "tools/hooks");
+  project.ok("hooks", "install", "git");
+  assert.ok(existsSync(project.path("tools/hooks/pre-commit")));
+  project.ok("hooks", "uninstall", "git");
+  assert.ok(!existsSync(project.path("tools")));
+});
+
 test("an existing shell hook runs once, under its own name, can still block, and comes back unchanged", (t) => {
   const project = pinned(t);
   const own = '#!/usr/bin/env bash\nbasename "$0" >>../ran\n[ ! -f ../refuse ] || exit 3\nexit 0\n';

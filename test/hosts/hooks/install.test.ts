@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { test } from "node:test";
 import { installAgentHook, uninstallAgentHook } from "../../../dist/index.js";
 import { CLI, REPO, sandbox, skillText } from "../../support/sandbox.ts";
@@ -35,6 +35,19 @@ test("every client's hook installs once, shows in doctor, and leaves nothing beh
   for (const client of CLIENTS)
     assert.equal((await uninstallAgentHook(client, project.options)).changed, true);
   assert.equal(project.git("status", "--porcelain"), "");
+  assert.deepEqual(readdirSync(project.root).sort(), [".claude", ".git", ".skillsum"]);
+});
+
+test("uninstalling the user's hooks leaves no empty folder, except one that a variable names", async (t) => {
+  const project = sandbox(t);
+  project.ok("init", "--user");
+  const CODEX_HOME = `${project.home}/codex`;
+  mkdirSync(CODEX_HOME);
+  const before = readdirSync(project.home);
+  const options = { cwd: project.root, env: { ...project.env, CODEX_HOME }, user: true };
+  for (const client of CLIENTS) await installAgentHook(client, options);
+  for (const client of CLIENTS) await uninstallAgentHook(client, options);
+  assert.deepEqual([readdirSync(project.home), readdirSync(CODEX_HOME)], [before, []]);
 });
 
 test("the rest of a settings file stays byte for byte", (t) => {

@@ -4,11 +4,11 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { orError, SkillsumError } from "../../../artifacts/errors.ts";
 import type { DoctorNote } from "../../../catalog/doctor/section.ts";
 import type { Look } from "../../../catalog/look.ts";
-import { join, parentOf } from "../../../tree/paths.ts";
+import { join } from "../../../tree/paths.ts";
 import { requireLockFile } from "../gate.ts";
 import { CLIENTS, type Client, type CommandClient } from "../request.ts";
 import { clientPath } from "../resolve/directories.ts";
-import { readSettings, settingsFile } from "./install.ts";
+import { readSettings, settingsFile, userFolder } from "./install.ts";
 import { missingFrom } from "./launcher.ts";
 import { managedPath } from "./managed.ts";
 import { gatesAt, parseSettings } from "./settings.ts";
@@ -58,8 +58,7 @@ async function notesOn(client: Client, look: Look): Promise<DoctorNote[]> {
     if (faults.length === 0) notes.push(note("info", `guarded by ${place.path}`));
     notes.push(...faults.map((fault) => note("action", `the hook in ${place.path}: ${fault}`)));
   }
-  const [folder = ""] = /^(?:\.config\/)?[^/]+/.exec(SETUPS[client].user) ?? [];
-  const isUsed = texts.size > 0 || existsSync(parentOf(clientPath(client, `${folder}/x`, look.machine)));
+  const isUsed = texts.size > 0 || existsSync(userFolder(client, look.machine));
   if (notes.length > 0 || !isUsed) return notes;
   return [note("info", `not guarded; \`skillsum hooks install ${client}\` would stop changed skills in it`)];
 }

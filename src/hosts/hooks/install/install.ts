@@ -1,14 +1,13 @@
 // `hooks install CLIENT` and `hooks uninstall CLIENT` for the agents.
-import { rmSync } from "node:fs";
 import { SkillsumError } from "../../../artifacts/errors.ts";
 import { decodeText } from "../../../artifacts/text.ts";
 import { writeAtomic } from "../../../artifacts/write.ts";
 import { type Machine, machineOf } from "../../../config/machine.ts";
 import { diskTree } from "../../../tree/disk.ts";
-import { isWithin, join } from "../../../tree/paths.ts";
+import { isWithin, join, parentOf } from "../../../tree/paths.ts";
 import { readIfPresent, resolve } from "../../../tree/resolve.ts";
 import { requireProject } from "../../../verdict/scope.ts";
-import type { HookOptions, HookReport, HookVerb } from "../../installer.ts";
+import { deleteHookFile, type HookOptions, type HookReport, type HookVerb } from "../../installer.ts";
 import { requireLockFile } from "../gate.ts";
 import type { Client, CommandClient, LockOwner } from "../request.ts";
 import { clientPath } from "../resolve/directories.ts";
@@ -29,6 +28,12 @@ interface Edit {
 export async function readSettings(path: string): Promise<{ bom: string; text: string } | undefined> {
   const bytes = await readIfPresent(diskTree(), path, MAX_SETTINGS_BYTES);
   return bytes && { bom: bytes[0] === 0xef ? BOM : "", text: decodeText(bytes, path) };
+}
+
+/** The client's own folder among the user's, such as `~/.codex`. */
+export function userFolder(client: Client, machine: Machine): string {
+  const [folder = ""] = /^(?:\.config\/)?[^/]+/.exec(SETUPS[client].user) ?? [];
+  return clientPath(client, folder, machine);
 }
 
 export function settingsFile(client: CommandClient, path: string): SettingsFile {
@@ -110,8 +115,9 @@ export async function changeAgentHook(
       throw new SkillsumError("usage", `${edit.path} is a link out of the project, so it is left alone`);
     changes.push({ path: edit.path, content: after && bom + after });
   }
+  const top = root ?? (isWithin(path, machine.home) ? machine.home : parentOf(userFolder(client, machine)));
   for (const change of changes) {
-    if (change.content === undefined) rmSync(change.path);
+    if (change.content === undefined) deleteHookFile(change.path, top, machine);
     else writeAtomic(change.path, change.content, { followLink: true });
   }
   const changed = changes.length > 0;
