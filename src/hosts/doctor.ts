@@ -1,4 +1,5 @@
 // `doctor` is assembled here, above every layer that has something to report.
+import { orError } from "../artifacts/errors.ts";
 import type { CatalogOptions } from "../catalog/catalog.ts";
 import { CONFIG } from "../catalog/doctor/config.ts";
 import { PLUGIN_CACHE } from "../catalog/doctor/plugins.ts";
@@ -18,6 +19,19 @@ const AGENT_HOOKS: Section = {
   notes: async ({ look }) => (await import("./hooks/install/doctor.ts")).notesOnHooks(look),
 };
 
+const GIT_HOOK: Section = {
+  id: "git-hook",
+  title: "Git hook",
+  async notes({ look: { project, machine } }) {
+    if (!project?.repository) return [];
+    const { isGitHookInstalled } = await import("./git-hook/install.ts");
+    if ((await orError(() => isGitHookInstalled(machine))) !== false) return [];
+    const message =
+      "not installed; `skillsum hooks install git` would stop commits of unapproved skill changes";
+    return [{ level: "info", subject: "pre-commit", message }];
+  },
+};
+
 const SECTIONS: readonly Section[] = [
   REFUSED,
   INVALID,
@@ -29,6 +43,7 @@ const SECTIONS: readonly Section[] = [
   PLUGIN_CACHE,
   SOURCES,
   CONFIG,
+  GIT_HOOK,
   AGENT_HOOKS,
 ];
 

@@ -92,7 +92,7 @@ export function agentsText(agents: AgentsReport, paint = PLAIN): string {
 export function doctorText({ roots, sections, git }: DoctorReport, paint = PLAIN): string {
   const found = roots.filter(({ exists, count }) => exists && count > 0);
   const table = columns(
-    found.map((root) => [visible(root.label), count(root.count, "skill"), visible(root.path)]),
+    found.map((root) => [visible(root.label), count(root.count, "skill"), visible(root.location)]),
   );
   const blocks = [
     { title: "Roots", lines: table === "" ? [] : table.split("\n") },

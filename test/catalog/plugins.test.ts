@@ -47,7 +47,7 @@ test("only the installed version of a cached plugin is listed or verified", asyn
   assert.ok(ok);
   assert.deepEqual(
     sections.find(({ id }) => id === "plugin-cache").notes.map((it) => it.subject),
-    [copy("1.9.0")],
+    ["~/.claude/plugins/cache/field/birds/1.9.0"],
   );
   assert.equal(
     (await judgeAt(join(copy("1.9.0"), "skills/count"), project.options)).verdict.status,

@@ -2,10 +2,12 @@ import { orError, SkillsumError } from "../../artifacts/errors.ts";
 import { groupBy } from "../../artifacts/group.ts";
 import type { DoctorReport } from "../../generated/doctor.ts";
 import { git } from "../../git/repository.ts";
+import { isWithin } from "../../tree/paths.ts";
 import { isThere } from "../agents.ts";
 import { type CatalogOptions, lookAtCatalog } from "../catalog.ts";
 import { droppedOf, invalidOf } from "../listed.ts";
-import type { Section } from "./section.ts";
+import type { Look } from "../look.ts";
+import type { DoctorNote, Section } from "./section.ts";
 
 export async function runDoctor(
   topics: readonly Section[],
@@ -17,13 +19,15 @@ export async function runDoctor(
   const sections: DoctorReport["sections"] = [];
   for (const topic of topics) {
     const { id, title } = topic;
-    const notes = await orError(async () => topic.notes({ look, catalog }));
-    sections.push({
-      id,
-      title,
-      notes:
-        notes instanceof SkillsumError ? [{ level: "action", subject: id, message: notes.message }] : notes,
-    });
+    const found = await orError(async () => topic.notes({ look, catalog }));
+    const notes: DoctorNote[] =
+      found instanceof SkillsumError ? [{ level: "action", subject: id, message: found.message }] : found;
+    const spelled = notes.map(({ level, subject, message }) => ({
+      level,
+      subject: withLocations(subject, look),
+      message: withLocations(message, look),
+    }));
+    sections.push({ id, title, notes: spelled });
   }
 
   const byRoot = groupBy(rows, ({ root }) => [root]);
@@ -34,6 +38,7 @@ export async function runDoctor(
     roots: catalog.roots.map((root) => ({
       label: root.label,
       path: root.path,
+      location: withLocations(root.path, look),
       exists: isThere(look.disk, root.path),
       count: byRoot.get(root)?.length ?? 0,
     })),
@@ -48,4 +53,16 @@ export async function runDoctor(
     complete: catalog.complete,
     sections,
   };
+}
+
+/** Spells each path in `text` as a lock would: from the project's root, or else from `~`. */
+function withLocations(text: string, { project, machine }: Look): string {
+  const replaceStart = (whole: string, folder: string, start: string) =>
+    whole.replaceAll(`${folder}/`, (match, at: number) =>
+      at === 0 || whole[at - 1] === " " ? start : match,
+    );
+  if (text === project?.root) return ".";
+  const isOwn = project && !isWithin(machine.home, project.root);
+  const inProject = isOwn ? replaceStart(text, project.root, "") : text;
+  return replaceStart(inProject, machine.home, "~/");
 }

@@ -10,10 +10,10 @@ export const INVALID: Section = {
   id: "invalid",
   title: "Invalid",
   notes: ({ catalog }) =>
-    catalog.rows.flatMap(({ invalid, path, root }) =>
+    catalog.rows.flatMap(({ invalid, location, root }) =>
       invalid === undefined
         ? []
-        : { level: isOnOffer(root) ? "info" : "action", subject: path, message: invalid },
+        : { level: isOnOffer(root) ? "info" : "action", subject: location, message: invalid },
     ),
 };
 
