@@ -14,12 +14,14 @@ interface Tally {
 }
 
 export function createTally(tree: Tree, { coverage, reach }: Pick<Found, "coverage" | "reach">): Tally {
-  const byPath = new Map<string, Found & { aliases: string[] }>();
+  const byPath = new Map<string, Found>();
+  const aliases = new Map<string, Set<string>>();
   return {
     add({ path, location }, form, problem) {
       const known = byPath.get(path);
       if (known) {
-        if (known.location !== location && !known.aliases.includes(location)) known.aliases.push(location);
+        if (known.location !== location)
+          aliases.set(path, (aliases.get(path) ?? new Set<string>()).add(location));
         return;
       }
       const name = form === "file" ? nameOf(location).slice(0, -".md".length) : nameOf(location);
@@ -27,7 +29,13 @@ export function createTally(tree: Tree, { coverage, reach }: Pick<Found, "covera
       byPath.set(path, { path, form, location, aliases: [], name, coverage, reach, skip, problem });
     },
     has: (path) => byPath.has(path),
-    skills: () => markCollisions([...byPath.values()].sort((a, b) => compareText(a.location, b.location))),
+    skills() {
+      const skills = [...byPath.values()].map((it) => ({
+        ...it,
+        aliases: [...(aliases.get(it.path) ?? [])],
+      }));
+      return markCollisions(skills.sort((a, b) => compareText(a.location, b.location)));
+    },
   };
 }
 
