@@ -29,25 +29,34 @@ async function withPatience(repository: Repository, args: string[], seconds: num
   }
 }
 
-/** Those of `paths`, which need not exist, that Git would ignore. */
+/**
+ * Those of `paths`, which need not exist, that Git would ignore. Git stops at a path behind a link or inside a
+ * submodule. All such paths count as not ignored, and cost two calls for each link or submodule.
+ */
 export async function whichIgnored(repository: Repository, paths: readonly string[]): Promise<Set<string>> {
-  if (paths.length === 0) return new Set();
   const ignored = new Set<string>();
-  // Git stops (exit 128) at a path behind a link or inside a submodule. Such a path counts as not ignored.
   for (let rest = paths; rest.length > 0; ) {
-    const output = await git(repository, ["check-ignore", "--stdin", "-z", "--verbose", "--non-matching"], {
-      input: rest.map((path) => `./${path}\0`).join(""),
-      answers: [1, 128],
-    });
-    const fields = records(output);
-    const answered = Math.floor(fields.length / 4);
-    for (const [at, path] of rest.slice(0, answered).entries()) {
-      const pattern = fields[at * 4 + 2];
-      if (pattern && !pattern.startsWith("!")) ignored.add(path);
-    }
-    rest = rest.slice(answered + 1);
+    const answers = await checkIgnore(repository, rest);
+    for (const path of rest.filter((_, at) => answers[at])) ignored.add(path);
+    const segments = rest[answers.length]?.split("/");
+    if (!segments) break;
+    const way = segments.map((_, at) => segments.slice(0, at + 1).join("/"));
+    const obstacle = way[(await checkIgnore(repository, way)).length - 1];
+    rest = rest.slice(answers.length + 1).filter((path) => !path.startsWith(`${obstacle}/`));
   }
   return ignored;
+}
+
+/** Whether Git ignores each of `paths`, up to the one at which it stops. */
+async function checkIgnore(repository: Repository, paths: readonly string[]): Promise<boolean[]> {
+  const output = await git(repository, ["check-ignore", "--stdin", "-z", "--verbose", "--non-matching"], {
+    input: paths.map((path) => `./${path}\0`).join(""),
+    answers: [1, 128],
+  });
+  // Four fields a path: the file and line of the matching pattern, that pattern, and the path.
+  return records(output)
+    .filter((_, at) => at % 4 === 2)
+    .map((pattern) => pattern !== "" && !pattern.startsWith("!"));
 }
 
 /** The tracked files that a sparse checkout leaves off the disk. */

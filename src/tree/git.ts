@@ -12,7 +12,7 @@ import {
 } from "../git/repository.ts";
 import { listingOf } from "./listing.ts";
 import { join } from "./paths.ts";
-import { formatSize, type Kind, type Tree, type TreeFile } from "./tree.ts";
+import { formatSize, type Kind, notCheckedOut, type Tree, type TreeFile } from "./tree.ts";
 
 /** Git hands over a blob whole. One above the limit for a bundle is never fetched. */
 const MAX_BLOB = 1024 ** 3;
@@ -145,10 +145,7 @@ export async function gitTree(repository: Repository, files: readonly GitFile[])
     kind: listing.kind,
     list(path) {
       if (nodes.get(path)?.mode !== SUBMODULE) return listing.list(path);
-      throw new SkillsumError(
-        "not-found",
-        `the submodule ${path} is not checked out; run git submodule update`,
-      );
+      throw notCheckedOut(path);
     },
     readLink: (path) => blobAt(path, targets).content.toString(),
     read(path) {

@@ -66,3 +66,10 @@ export function readWhole(tree: Tree, path: string, limit: number, scratch?: Uin
 export function overLimit(what: string, bytes: number): SkillsumError {
   return new SkillsumError("limit", `${what} is over the limit of ${formatSize(bytes)}`);
 }
+
+export function notCheckedOut(submodule: string): SkillsumError {
+  return new SkillsumError(
+    "not-found",
+    `the submodule ${submodule} is not checked out; run git submodule update --init`,
+  );
+}

@@ -3,9 +3,9 @@ import { isOneFile } from "../bundle/read.ts";
 import { listSkipped, whichIgnored } from "../git/ignored.ts";
 import type { Entry } from "../lock/format.ts";
 import { ancestry, join } from "../tree/paths.ts";
-import type { Tree } from "../tree/tree.ts";
+import { notCheckedOut } from "../tree/tree.ts";
 import type { Verdict } from "./judge.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope, View } from "./scope.ts";
 import { gone } from "./source-faults.ts";
 
 /** Verdicts for entries that have no skill. */
@@ -19,6 +19,7 @@ export async function judgeAbsent(
   const checkout = scope.at === "disk" && absent.length > (ignored?.size ?? 0) && project?.repository;
   const skipped = checkout ? await listSkipped(checkout) : undefined;
 
+  const view = checkout ? await scope.informed() : quick;
   const kindAt = (path: string) => project && attempt(() => quick.tree.kind(join(project.root, path)));
 
   return absent.map(([location, entry]): Verdict => {
@@ -26,7 +27,7 @@ export async function judgeAbsent(
     const because = (reason: string, ok: boolean) => ({ ...missing, changes: [], ok, reason });
     const skillFile = skillFileAt(location, entry);
     if (ignored?.has(skillFile)) return because("Git ignores this location", true);
-    const obstacle = project && obstacleOn(quick.tree, project.root, location);
+    const obstacle = project && obstacleOn(view, project.root, location);
     if (obstacle) return { ...because(obstacle, false), status: "unreadable" };
     if (kindAt(skillFile) === "file") return because("config excludes this location", false);
     if (skipped?.has(skillFile)) return because("it is outside the sparse checkout", true);
@@ -39,11 +40,12 @@ function skillFileAt(location: string, { files }: Entry): string {
 }
 
 /** Why a folder on the way to `location` cannot be listed, such as a submodule that is not checked out. */
-function obstacleOn(tree: Tree, root: string, location: string): string | undefined {
+function obstacleOn({ tree, tracking }: View, root: string, location: string): string | undefined {
   const listed = attempt(() => {
-    for (const folder of [...ancestry(location)].reverse()) {
-      if (tree.kind(join(root, folder)) !== "folder") return;
-      tree.list(join(root, folder));
+    for (const folder of [...ancestry(location)].reverse().map((it) => join(root, it))) {
+      if (tree.kind(folder) !== "folder") return;
+      // Git tracks no folder but a submodule, and leaves that empty until it is checked out.
+      if (tree.list(folder).length === 0 && tracking.isTracked(folder)) throw notCheckedOut(folder);
     }
   });
   return listed instanceof SkillsumError ? listed.message : undefined;
