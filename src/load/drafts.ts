@@ -1,7 +1,5 @@
 // A draft stands in for the approval of one skill, on this machine, for a day. It overrides nothing else.
-import { withMutex } from "../artifacts/mutex.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
-import { writeAtomic } from "../artifacts/write.ts";
 import type { Machine } from "../config/machine.ts";
 import type { Found } from "../discover/found.ts";
 import { type Draft, validateDrafts } from "../generated/drafts.ts";
@@ -23,7 +21,7 @@ export function endOf({ started_at }: Draft): Date {
 }
 
 /** Those that have begun and not run out. */
-async function readDrafts(machine: Machine): Promise<Draft[]> {
+export async function readDrafts(machine: Machine): Promise<Draft[]> {
   const path = draftsFile(machine);
   const bytes = await readIfPresent(diskTree(), path, MAX_DRAFTS_BYTES);
   const drafts = bytes ? parseArtifact(bytes, { validator: validateDrafts, version: 1 }, path).drafts : [];
@@ -41,16 +39,4 @@ export async function hasDraft(scope: Scope, found: Found): Promise<boolean> {
   const { path, approved } = newDraft(scope, found);
   const drafts = await readDrafts(scope.machine);
   return drafts.some((draft) => draft.path === path && approved.every((it) => draft.approved.includes(it)));
-}
-
-/** Replaces the draft of the skill at `path`, or with no `draft` ends it. Says whether there was one. */
-export function setDraft(machine: Machine, path: string, draft: Draft | undefined): Promise<boolean> {
-  const file = draftsFile(machine);
-  return withMutex(`${file}.busy`, async () => {
-    const before = await readDrafts(machine);
-    const others = before.filter((it) => it.path !== path);
-    const drafts = draft ? [...others, draft] : others;
-    writeAtomic(file, `${JSON.stringify({ version: 1, drafts }, null, 2)}\n`, { mode: 0o600 });
-    return others.length < before.length;
-  });
 }

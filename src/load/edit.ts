@@ -1,12 +1,16 @@
 import { SkillsumError } from "../artifacts/errors.ts";
+import { withMutex } from "../artifacts/mutex.ts";
+import { stageWrite } from "../artifacts/write.ts";
 import type { MachineOptions } from "../config/machine.ts";
+import type { Draft } from "../generated/drafts.ts";
 import type { EditReport } from "../generated/edit.ts";
-import { record } from "../receipts/record.ts";
+import { commitWithReceipts } from "../receipts/commit.ts";
+import { type Facts, record } from "../receipts/record.ts";
 import { scanNamed } from "../review/select.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { factsOf } from "../verdict/receipt-facts.ts";
 import { openScope, type Scope } from "../verdict/scope.ts";
-import { endOf, newDraft, setDraft } from "./drafts.ts";
+import { draftsFile, endOf, newDraft, readDrafts } from "./drafts.ts";
 import { policyOnDraft } from "./standing.ts";
 
 export type { EditReport };
@@ -30,8 +34,7 @@ export async function edit(word: string, options: EditOptions = {}): Promise<Edi
   const facts = { ...factsOf(verdict), event: "edit" as const };
 
   if (options.end) {
-    if (await setDraft(scope.machine, found.path, undefined))
-      await record(scope, { ...facts, outcome: "ended" });
+    await setDraft(scope, found.path, undefined, { ...facts, outcome: "ended" });
     return { ...about, until: null };
   }
   const isBeyondHelp = verdict.status === "revoked" || verdict.status === "unreadable";
@@ -45,9 +48,8 @@ export async function edit(word: string, options: EditOptions = {}): Promise<Edi
   if (options.confirm && !(await options.confirm(verdict)))
     throw new SkillsumError("refused", "no draft was started");
 
-  await record(scope, { ...facts, outcome: "started", would_refuse: audit });
   const draft = newDraft(scope, found);
-  await setDraft(scope.machine, found.path, draft);
+  await setDraft(scope, found.path, draft, { ...facts, outcome: "started", would_refuse: audit });
   return { ...about, until: endOf(draft).toISOString() };
 }
 
@@ -57,4 +59,16 @@ async function theOneNamed(scope: Scope, word: string): Promise<Verdict> {
   if (verdict && verdicts.length === 1) return verdict;
   const locations = verdicts.map(({ location }) => location).join(", ");
   throw new SkillsumError("usage", `"${word}" names several skills; give one location: ${locations}`);
+}
+
+/** Replaces the draft of the skill at `path`, or with no `draft` ends it. `facts` are receipted unless nothing changes. */
+function setDraft(scope: Scope, path: string, draft: Draft | undefined, facts: Facts): Promise<void> {
+  const file = draftsFile(scope.machine);
+  return withMutex(`${file}.busy`, async () => {
+    const before = await readDrafts(scope.machine);
+    const others = before.filter((it) => it.path !== path);
+    if (!draft && others.length === before.length) return;
+    const text = `${JSON.stringify({ version: 1, drafts: draft ? [...others, draft] : others }, null, 2)}\n`;
+    await commitWithReceipts(scope, [facts], stageWrite(file, text, { mode: 0o600 }));
+  });
 }

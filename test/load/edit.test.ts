@@ -119,3 +119,10 @@ test("ending a draft that never began is not receipted", async (t) => {
   await edit("pdf", { ...project.options, end: true });
   assert.equal(lastReceipt().outcome, "ended");
 });
+
+test("a draft that cannot be stored is not receipted as started", async (t) => {
+  const { project, lastReceipt } = await pinned(t);
+  project.at("home").write({ ".skillsum/drafts.json": "{" });
+  await assert.rejects(edit("pdf", project.options), /drafts\.json/);
+  assert.equal(lastReceipt().event, "approve");
+});
