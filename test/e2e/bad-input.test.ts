@@ -1,18 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import {
-  chmodSync,
-  closeSync,
-  cpSync,
-  existsSync,
-  openSync,
-  readdirSync,
-  truncateSync,
-  watch,
-} from "node:fs";
-import { dirname } from "node:path";
+import { chmodSync, closeSync, existsSync, openSync, readdirSync, truncateSync, watch } from "node:fs";
 import { test } from "node:test";
 import { CLI, sandbox, skillText } from "../support/sandbox.ts";
+import { runUnprivileged } from "../support/unprivileged.ts";
 import { pinned, reasonFor, verified } from "../support/verdicts.ts";
 
 const LOCK = ".skillsum/lock.json";
@@ -128,14 +119,9 @@ test("loops among an agent directory's links end", (t) => {
 
 test("files and folders without permission are unreadable", (t) => {
   const project = pinned(t, { ...ONE, [`${A}/secret`]: "x", ".claude/skills/b/SKILL.md": "b" });
-  // Root may read anything, so there the CLI runs as nobody, from a copy that nobody can reach.
-  const asNobody = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
-  cpSync(dirname(CLI), `${project.base}/dist`, { recursive: true });
-  if (asNobody.uid) execFileSync("chown", ["-R", "65534:65534", project.base]);
   chmodSync(project.path(`${A}/secret`), 0);
   chmodSync(project.path(".claude/skills/b"), 0);
-  const options = { cwd: project.root, env: project.env, encoding: "utf8", ...asNobody };
-  const { status, stdout } = spawnSync(process.execPath, ["../dist/skillsum.cjs", "verify"], options);
+  const { status, stdout } = runUnprivileged(project, "verify");
   chmodSync(project.path(".claude/skills/b"), 0o755);
   assert.equal(status, 1);
   assert.match(stdout, /a\/secret: permission denied/);

@@ -1,5 +1,5 @@
 // A client with no skill event may read any skill unasked, so each prompt is told which of them are refused.
-import { count } from "../../artifacts/text.ts";
+import { count, firstFew } from "../../artifacts/text.ts";
 import { findProject } from "../../config/project.ts";
 import type { Found } from "../../discover/found.ts";
 import { pathOfUserLocation } from "../../discover/user.ts";
@@ -38,12 +38,9 @@ export async function warningAboutAll(session: Session): Promise<string | undefi
     }
   }
   if (refused.length === 0) return undefined;
-  const named = refused
-    .slice(0, MAX_NAMED)
-    .map(({ location, status }) => `${visible(location.slice(0, 200))} (${status})`);
-  const more = refused.length > MAX_NAMED ? ` and ${refused.length - MAX_NAMED} more` : "";
+  const named = refused.map(({ location, status }) => `${visible(location.slice(0, 200))} (${status})`);
   return (
-    `skillsum refuses ${count(refused.length, "skill")} that this agent can see: ${named.join(", ")}${more}. ` +
+    `skillsum refuses ${count(refused.length, "skill")} that this agent can see: ${firstFew(named, MAX_NAMED)}. ` +
     "`skillsum doctor` says why, and what to run."
   );
 }
