@@ -1,5 +1,6 @@
 // What one layer's policy trusts, read from the tree that the layer itself came from.
 import { SkillsumError } from "../artifacts/errors.ts";
+import { groupBy } from "../artifacts/group.ts";
 import { decodeText } from "../artifacts/text.ts";
 import type { Layer } from "../config/layers.ts";
 import type { Machine } from "../config/machine.ts";
@@ -53,10 +54,8 @@ export async function readSigners(machine: Machine, layer: Layer): Promise<Signe
 
 /** A threshold counts names, so entries that a name, a key or an identity links all take their first name. */
 function underOneNameEach(named: readonly NamedSigner[]): NamedSigner[] {
-  const withMark = new Map<string, NamedSigner[]>();
   const marksOf = ({ name, id }: NamedSigner) => [`name ${name}`, `id ${id.key_sha256 ?? id.identity}`];
-  for (const signer of named)
-    for (const mark of marksOf(signer)) withMark.set(mark, [...(withMark.get(mark) ?? []), signer]);
+  const withMark = groupBy(named, marksOf);
 
   const names = new Map<NamedSigner, string>();
   for (const first of named) {

@@ -1,6 +1,7 @@
 // The local copy of an approvals repository, which is all that a verdict reads.
 import { sha256 } from "#sha256";
 import { SkillsumError } from "../artifacts/errors.ts";
+import { groupBy } from "../artifacts/group.ts";
 import { parseArtifact } from "../artifacts/validate.ts";
 import type { Layer } from "../config/layers.ts";
 import type { Machine } from "../config/machine.ts";
@@ -14,6 +15,8 @@ import { readIfPresent } from "../tree/resolve.ts";
 import { type Claim, parseClaims } from "./attestation.ts";
 
 export type { ApprovalsCopy };
+
+type Stored = ApprovalsCopy["attestations"][number];
 
 const MAX_COPY_BYTES = 256 * 1024 ** 2;
 
@@ -37,23 +40,18 @@ export function claimsOfCopy(
   machine: Machine,
   copy: ApprovalsCopy,
 ): (name: string) => (Claim | SkillsumError)[] {
-  const readers = new Map<string, (() => ReadonlyMap<string, Claim[]> | SkillsumError)[]>();
-  for (const { file, sha256: hash, names } of copy.attestations) {
-    let claims: ReadonlyMap<string, Claim[]> | SkillsumError | undefined;
-    const read = () => {
-      claims ??= readStoredClaims(machine, hash, `${file} in the approvals repository`);
-      return claims;
-    };
-    for (const name of names) append(readers, name, read);
-  }
+  const mentioning = groupBy(copy.attestations, ({ names }) => names);
+  const read = new Map<Stored, Map<string, Claim[]> | SkillsumError>();
   return (name) =>
-    (readers.get(name) ?? []).flatMap((read): (Claim | SkillsumError)[] => {
-      const claims = read();
+    (mentioning.get(name) ?? []).flatMap((stored): (Claim | SkillsumError)[] => {
+      const claims = read.get(stored) ?? readStoredClaims(machine, stored);
+      read.set(stored, claims);
       return claims instanceof SkillsumError ? [claims] : (claims.get(name) ?? []);
     });
 }
 
-function readStoredClaims(machine: Machine, hash: string, label: string) {
+function readStoredClaims(machine: Machine, { file, sha256: hash }: Stored) {
+  const label = `${file} in the approvals repository`;
   const bytes = readStored(machine, hash);
   if (!bytes) return new SkillsumError("not-found", `${label} is gone from the store; run \`skillsum sync\``);
   const claims = parseClaims(bytes, label);
@@ -61,13 +59,5 @@ function readStoredClaims(machine: Machine, hash: string, label: string) {
 }
 
 export function byName(claims: readonly Claim[]): Map<string, Claim[]> {
-  const groups = new Map<string, Claim[]>();
-  for (const claim of claims) append(groups, claim.entry.name, claim);
-  return groups;
-}
-
-function append<T>(groups: Map<string, T[]>, key: string, value: T): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
+  return groupBy(claims, ({ entry }) => [entry.name]);
 }

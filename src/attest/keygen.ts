@@ -12,8 +12,6 @@ import { identifyKey } from "./keys.ts";
 import type { Passphrase } from "./options.ts";
 import { defaultKeyPath, passphraseFrom } from "./private-key.ts";
 
-export type { KeygenReport };
-
 interface KeygenOptions extends MachineOptions {
   /** Write PREFIX.key and PREFIX.pub. Default: `signing` in the user's skillsum folder. */
   readonly output?: string | undefined;

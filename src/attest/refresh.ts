@@ -12,8 +12,6 @@ import { MAX_ANCHOR_BYTES, readBeside } from "./anchors.ts";
 import { PUBLIC_MIRROR, refreshedRootPath, rootFile, shippedTufRoot } from "./root.ts";
 import { trustMaterialOf } from "./verify.ts";
 
-export type { RefreshReport };
-
 interface RefreshOptions extends MachineOptions {
   /** Default: the public Sigstore instance's TUF repository. */
   readonly mirror?: string | undefined;

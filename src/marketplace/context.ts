@@ -1,11 +1,9 @@
 import { validate } from "../artifacts/validate.ts";
-import { type Layer, machineLayers, PROJECT_FOLDER, readLayer } from "../config/layers.ts";
-import { type Machine, type MachineOptions, machineOf } from "../config/machine.ts";
-import { findProject, type Project } from "../config/project.ts";
+import type { Layer } from "../config/layers.ts";
+import type { Machine, MachineOptions } from "../config/machine.ts";
+import { type Project, policyHere } from "../config/project.ts";
 import { type ConfiguredLimits, validateMarketplaceConfig } from "../generated/config-marketplace.ts";
 import type { Caller } from "../receipts/record.ts";
-import { diskTree } from "../tree/disk.ts";
-import { join } from "../tree/paths.ts";
 import type { Grant } from "./permissions.ts";
 import { storePathOf } from "./store.ts";
 
@@ -51,13 +49,7 @@ const DEFAULT_LIMITS: Required<ConfiguredLimits> = {
 /** Config is read for each call, so a revocation reaches a server that is already running. */
 export async function openContext(options: MarketplaceOptions): Promise<Context> {
   if (options.limits) validate({ limits: options.limits }, validateMarketplaceConfig, "an option");
-  const machine = machineOf(options);
-  const disk = diskTree();
-  const project = findProject(machine, disk);
-  const layers = [
-    ...(await machineLayers(machine, disk)),
-    ...(project ? await readLayer("project", disk, join(project.root, PROJECT_FOLDER)) : []),
-  ];
+  const { machine, project, layers } = await policyHere(options);
   return { options, machine, project, layers, storePath: storePathOf(machine, project, options.storePath) };
 }
 

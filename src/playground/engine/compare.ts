@@ -1,5 +1,6 @@
 // Two versions of a folder as `diff` reviews them, or with a manifest on either side as `bundle --against` does.
 import { SkillsumError } from "../../artifacts/errors.ts";
+import { groupBy } from "../../artifacts/group.ts";
 import { compareText } from "../../artifacts/text.ts";
 import {
   type BundleManifest,
@@ -108,11 +109,8 @@ async function reviewFolders(before: Dropped, after: Dropped, report: OnProgress
 }
 
 function withCopiesMerged(skills: readonly SkillReview[]): SkillReview[] {
-  const firsts = new Map<string, SkillReview>();
-  for (const skill of skills) {
-    const key = JSON.stringify([skill.name, skill.before_sha256, skill.after_sha256]);
-    const first = firsts.get(key);
-    firsts.set(key, first ? { ...first, locations: [...first.locations, ...skill.locations] } : skill);
-  }
-  return [...firsts.values()];
+  const copies = groupBy(skills, (it) => [JSON.stringify([it.name, it.before_sha256, it.after_sha256])]);
+  return [...copies.values()].flatMap((group) =>
+    group[0] ? { ...group[0], locations: group.flatMap(({ locations }) => locations) } : [],
+  );
 }
