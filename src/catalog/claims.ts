@@ -1,5 +1,7 @@
 // Which locks have a say about a skill. That follows from where it really is, however it was reached.
+
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
+import { groupBy } from "../artifacts/group.ts";
 import { PROJECT_FOLDER } from "../config/layers.ts";
 import { findProject, type Project } from "../config/project.ts";
 import type { Found } from "../discover/found.ts";
@@ -17,10 +19,8 @@ export function claimFinder(look: Look, { projectsOnly = false } = {}): (site: S
   async function foundAt(owner: Owner): Promise<ReadonlyMap<string, readonly Found[]>> {
     let index = indexes.get(owner?.root);
     if (index) return index;
-    index = new Map();
     const { skills, sources } = await look.survey(owner);
-    for (const found of [...skills, ...sources.flatMap((source) => source.skills)])
-      index.set(found.path, [...(index.get(found.path) ?? []), found]);
+    index = groupBy([...skills, ...sources.flatMap((source) => source.skills)], ({ path }) => [path]);
     indexes.set(owner?.root, index);
     return index;
   }

@@ -3,12 +3,12 @@ import { readNamed } from "../catalog/named.ts";
 import { type Delivery, type LoadRequest, load } from "./load.ts";
 import { assertWellFormed } from "./pins.ts";
 import type { Refusal } from "./refusal.ts";
+import { refuseUnknown } from "./unknown.ts";
 
 /** Loads the skill that has this name in the catalog. A server keeps the catalog, and calls `load` instead. */
 export async function openSkill(name: string, request: LoadRequest): Promise<Delivery | Refusal> {
   assertWellFormed(request);
   const machine = { cwd: request.cwd, env: request.env };
   const row = await readNamed(name, machine);
-  if (row) return load(row, request);
-  return (await import("./unknown.ts")).refuseUnknown(name, await readCatalog(machine), request);
+  return row ? load(row, request) : refuseUnknown(name, await readCatalog(machine), request);
 }
