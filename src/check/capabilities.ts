@@ -4,10 +4,8 @@ import { commandsIn } from "./capabilities/commands.ts";
 import { declaredIn } from "./capabilities/declared.ts";
 import { embeddedIn } from "./capabilities/embedded.ts";
 import { networkIn } from "./capabilities/network.ts";
-import type { Sighting } from "./capabilities/sighting.ts";
-import { capabilityKey } from "./capabilities/wording.ts";
+import { firstOfEach } from "./capabilities/wording.ts";
 import { hasShebang, instructionsOf, type Subject } from "./subject.ts";
-import type { TextFile } from "./text-file.ts";
 import { urlsIn } from "./urls.ts";
 
 /** Files that a client loads as instructions when the skill holds other skills or is a plugin. */
@@ -28,17 +26,8 @@ export function capabilitiesOf({ files, texts, opaque, main }: Subject): Capabil
       const urls = urlsIn(file.text);
       seen.push(networkIn(file, urls), commandsIn(file, urls));
     }
-    for (const capability of firstOfEach(file, seen.flat())) capabilities.push(capability);
+    for (const { kind, value, offset } of firstOfEach(seen.flat().sort((a, b) => a.offset - b.offset)))
+      capabilities.push({ kind, value, path: file.path, line: file.locate(offset).line });
   }
   return capabilities.sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
-}
-
-function firstOfEach(file: TextFile, sightings: Sighting[]): Iterable<Capability> {
-  const first = new Map<string, Capability>();
-  for (const sighting of sightings.sort((a, b) => a.offset - b.offset)) {
-    const { kind, value, offset } = sighting;
-    const key = capabilityKey(sighting);
-    if (!first.has(key)) first.set(key, { kind, value, path: file.path, line: file.locate(offset).line });
-  }
-  return first.values();
 }

@@ -1,8 +1,8 @@
 import { attempt, SkillsumError } from "../artifacts/errors.ts";
 import type { ListOptions } from "../bundle/list.ts";
-import { type Layer, machineLayers, PROJECT_FOLDER, readLayer } from "../config/layers.ts";
-import { type MachineOptions, machineOf } from "../config/machine.ts";
-import { findProject, type Project } from "../config/project.ts";
+import { type Layer, PROJECT_FOLDER } from "../config/layers.ts";
+import type { MachineOptions } from "../config/machine.ts";
+import { type Project, policyHere } from "../config/project.ts";
 import { diskTree, realTreePath, treePath } from "../tree/disk.ts";
 import { ancestry, isWithin, join, nameOf, parentOf, relativeTo } from "../tree/paths.ts";
 import { NONE_TRACKED } from "../tree/tracking.ts";
@@ -19,14 +19,9 @@ export interface CheckOptions extends MachineOptions, CheckFlags, Pick<SkillsOpt
 
 /** Checks files alone, every skill under folders, or with no `paths` the project. */
 export async function check(paths: readonly string[] = [], options: CheckOptions = {}): Promise<CheckReport> {
-  const machine = machineOf(options);
+  const { machine, project, layers } = await policyHere(options);
   const tree = diskTree();
-  const project = findProject(machine, tree);
   const root = project?.root ?? machine.cwd;
-  const layers = [
-    ...(await machineLayers(machine, tree)),
-    ...(project ? await readLayer("project", tree, join(root, PROJECT_FOLDER)) : []),
-  ];
 
   const targets = new Map<string, Target>();
   if (paths.length === 0)

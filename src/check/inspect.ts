@@ -5,7 +5,6 @@ import { findingsOf } from "./findings.ts";
 import type { InspectOptions, SkillFile } from "./input.ts";
 import { subjectOf } from "./subject.ts";
 
-export { capabilityKey, describeCapability } from "./capabilities/wording.ts";
 export type { Capability, Finding, InspectOptions, RuleId, Severity, SkillFile };
 
 export interface Inspection {

@@ -1,3 +1,4 @@
+import { groupBy } from "../artifacts/group.ts";
 import { type Member, sourcesOf } from "../bundle/list.ts";
 import type { CheckedFile } from "../generated/check.ts";
 import { ancestry, join, parentOf } from "../tree/paths.ts";
@@ -59,10 +60,5 @@ function pairUp<Item>(items: readonly Item[], identityOf: (item: Item) => unknow
 
 /** The groups of two or more that have one key. */
 function sharing<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()].filter((group) => group.length > 1);
+  return [...groupBy(items, (item) => [keyOf(item)]).values()].filter((group) => group.length > 1);
 }

@@ -4,8 +4,7 @@ import { diskTree, realTreePath } from "../tree/disk.ts";
 import { ancestry, join } from "../tree/paths.ts";
 import type { Tree } from "../tree/tree.ts";
 import { machineLayers, PROJECT_FOLDER, readLayer } from "./layers.ts";
-import type { Machine } from "./machine.ts";
-import { type MachineOptions, machineOf } from "./machine.ts";
+import { type Machine, type MachineOptions, machineOf } from "./machine.ts";
 
 export interface Project {
   readonly root: string;

@@ -1,5 +1,5 @@
 import { count } from "../artifacts/text.ts";
-import { capabilityKey, describeCapability } from "../check/capabilities/wording.ts";
+import { describeCapability, firstOfEach } from "../check/capabilities/wording.ts";
 import type { Frame } from "../check/frames.ts";
 import { revealHidden } from "../check/hidden-characters.ts";
 import type { CheckedFile, CheckReport } from "../generated/check.ts";
@@ -61,29 +61,29 @@ function widthOf(text: string): number {
 }
 
 function capabilitiesText({ path, capabilities }: CheckedFile, paint: Paint): string {
-  const seen = new Set<string>();
-  const rows = capabilities.flatMap((capability) => {
-    if (seen.has(capabilityKey(capability))) return [];
-    seen.add(capabilityKey(capability));
+  const rows = firstOfEach(capabilities).map((capability) => {
     const place = paint("dim", `${visible(capability.path)}:${capability.line}`);
     return `  ${visible(describeCapability(capability))}  ${place}`;
   });
   return [`${paint("cyan", "capabilities")}  ${visible(path)}`, ...rows].join("\n");
 }
 
+export function countsText({ passed, failed, inputErrors }: CheckReport["counts"]): string {
+  return [
+    `${count(passed, "skill")} passed`,
+    ...(failed > 0 ? [`${failed} failed`] : []),
+    ...(inputErrors > 0 ? [`${inputErrors} could not be checked`] : []),
+  ].join(", ");
+}
+
 function summary({ files, counts, exitCode, ignoredConfig }: CheckReport, paint: Paint): string {
   const findings = files.flatMap((file) => file.findings);
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const fixable = findings.filter((finding) => finding.fixable).length;
-  const outcome = [
-    `${count(counts.passed, "skill")} passed`,
-    ...(counts.failed > 0 ? [`${counts.failed} failed`] : []),
-    ...(counts.inputErrors > 0 ? [`${counts.inputErrors} could not be checked`] : []),
-  ].join(", ");
   const tally =
     findings.length > 0 ? ` (${count(errors, "error")}, ${count(findings.length - errors, "warning")})` : "";
   return [
-    `${exitCode === 0 ? paint("green", "✓") : paint("red", "✗")} ${outcome}${tally}`,
+    `${exitCode === 0 ? paint("green", "✓") : paint("red", "✗")} ${countsText(counts)}${tally}`,
     ...(fixable > 0 ? [`\`--fix\` repairs ${fixable} of these.`] : []),
     ...(ignoredConfig
       ? [`The config at ${visible(ignoredConfig)} is inside a skill, so it cannot lower a rule.`]

@@ -1,8 +1,9 @@
 // The capabilities and findings that a change brings or takes away.
+
 import { isOneFile } from "../bundle/read.ts";
+import { firstOfEach } from "../check/capabilities/wording.ts";
 import {
   type Capability,
-  capabilityKey,
   type Finding,
   type Inspection,
   type InspectOptions,
@@ -54,15 +55,15 @@ export function signalsBetween(
   );
   const former = inspect(before, (path) => changed.has(path), options);
   const later = inspect(after, (path) => changed.has(path), options);
-  const added = onlyIn(later.capabilities, former.capabilities).sort(byRisk);
-  const dropped = onlyIn(former.capabilities, later.capabilities).sort(byRisk);
+  const added = firstOfEach(later.capabilities, former.capabilities).sort(byRisk);
+  const dropped = firstOfEach(former.capabilities, later.capabilities).sort(byRisk);
   // What an unchanged file can do is neither new nor dropped. Most edits never raise the question.
   const kept =
     added.length + dropped.length > 0
       ? inspect(after, (path) => !changed.has(path), options).capabilities
       : [];
   return {
-    capabilities: { added: onlyIn(added, kept), dropped: onlyIn(dropped, kept) },
+    capabilities: { added: firstOfEach(added, kept), dropped: firstOfEach(dropped, kept) },
     findings: newFindings(former.findings, later.findings, files),
   };
 }
@@ -92,14 +93,6 @@ function inspect(
   if (files.length === 0) return { findings: [], capabilities: unread };
   const { findings, capabilities } = inspectSkill(files, options);
   return { findings, capabilities: [...capabilities, ...unread] };
-}
-
-/** Each capability that `others` lacks, once, at its first sighting. */
-function onlyIn(capabilities: readonly Capability[], others: readonly Capability[]): Capability[] {
-  const seen = new Set(others.map(capabilityKey));
-  return capabilities.filter(
-    (capability) => !seen.has(capabilityKey(capability)) && seen.add(capabilityKey(capability)),
-  );
 }
 
 /** A finding that only moved is not new. Of several alike, those on added lines are the new ones. */

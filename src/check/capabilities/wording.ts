@@ -25,3 +25,12 @@ export function describeCapability({ kind, value }: Identity): string {
 export function capabilityKey({ kind, value }: Identity): string {
   return `${kind} ${value}`;
 }
+
+/** The first of each capability, apart from those that are among `known`. */
+export function firstOfEach<T extends Identity>(
+  capabilities: readonly T[],
+  known: readonly Identity[] = [],
+): T[] {
+  const seen = new Set(known.map(capabilityKey));
+  return capabilities.filter((it) => !seen.has(capabilityKey(it)) && seen.add(capabilityKey(it)));
+}

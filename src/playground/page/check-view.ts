@@ -1,7 +1,8 @@
 import { count } from "../../artifacts/text.ts";
 import type { BundleManifest } from "../../bundle/manifest.ts";
-import { capabilityKey, describeCapability } from "../../check/capabilities/wording.ts";
+import { describeCapability, firstOfEach } from "../../check/capabilities/wording.ts";
 import type { CheckedFile } from "../../generated/check.ts";
+import { countsText } from "../../report/check-text.ts";
 import type { CheckResult } from "../protocol.ts";
 import { HOME_FILES, PROJECT_FILES } from "../sample.ts";
 import { type View, writeAddress } from "./address.ts";
@@ -54,7 +55,6 @@ export function checkView(): View {
 }
 
 function outcomeOf({ report, manifests }: CheckResult): Outcome {
-  const { passed, failed, inputErrors } = report.counts;
   const urgency = ({ status, findings }: CheckedFile) =>
     status !== "passed" ? 2 : Math.min(findings.length, 1);
   const rows = report.files
@@ -76,11 +76,7 @@ function outcomeOf({ report, manifests }: CheckResult): Outcome {
   const download = button("Download the report", () => saveJson("skillsum-check.json", report));
   return {
     ok: report.exitCode === 0,
-    summary: [
-      `${count(passed, "skill")} passed`,
-      ...(failed > 0 ? [`${failed} failed`] : []),
-      ...(inputErrors > 0 ? [`${inputErrors} could not be checked`] : []),
-    ].join(", "),
+    summary: countsText(report.counts),
     content: [el("div", "bar", el("p", "soft", `${report.scope} ${UNSEEN}`), download), list, more],
   };
 }
@@ -98,13 +94,10 @@ function skillDetails(file: CheckedFile, manifest: BundleManifest | undefined, i
 
 function skillBody(file: CheckedFile, manifest: BundleManifest | undefined): HTMLElement {
   const { error, findings, capabilities, sha256, resources } = file;
-  const distinct = new Map(capabilities.toReversed().map((it) => [capabilityKey(it), it]));
   const rows = [
     ...(error ? [["error", error, ""]] : []),
     ...findings.map((it) => [it.severity, it.message, `${it.path}:${it.line}:${it.column} ${it.rule}`]),
-    ...[...distinct.values()]
-      .reverse()
-      .map((it) => ["capability", describeCapability(it), `${it.path}:${it.line}`]),
+    ...firstOfEach(capabilities).map((it) => ["capability", describeCapability(it), `${it.path}:${it.line}`]),
   ];
   const aside = (place: string) => el("span", "soft", " (", el("code", "", place), ")");
   const digest = (label: string, value: string) => el("p", "soft", `${label} `, el("code", "", value));
