@@ -139,8 +139,10 @@ export function listBundle(
     }
   }
 
-  if (place.form === "folder") addFolder(root, "", undefined);
-  else
+  if (place.form === "folder") {
+    tree.expectBundle?.(root);
+    addFolder(root, "", undefined);
+  } else
     addChild(
       { name: nameOf(place.path), kind: tree.kind(place.path) ?? "file" },
       place.path,

@@ -71,7 +71,10 @@ export async function walk(tree: Tree, starts: readonly Visit[], given: WalkRule
     }
     if (isReachable(here)) reach.push(here.path);
     const isSkill = holdsSkill(here, children, rules);
-    if (isSkill) tally.add(here, "folder");
+    if (isSkill) {
+      tally.add(here, "folder");
+      tree.expectBundle?.(here.path);
+    }
     if (directory && depth > 2 * MAX_DEPTH) {
       tally.add(here, "folder", `it is over the limit of ${MAX_DEPTH} levels`);
       return;

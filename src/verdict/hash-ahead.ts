@@ -2,7 +2,7 @@
 // ahead of it. The scan never waits: whatever the worker has not delivered, it hashes itself.
 import type { Hashed, HashMemo } from "../bundle/hash.ts";
 import type { Entry } from "../lock/format.ts";
-import { isSkillFile, join, nameOf, parentOf } from "../tree/paths.ts";
+import { join, nameOf, parentOf } from "../tree/paths.ts";
 import type { Child, Tree } from "../tree/tree.ts";
 import { type HashThread, startHashThread } from "./hash-thread.ts";
 import type { Scope } from "./scope.ts";
@@ -15,7 +15,7 @@ const SEND_EVERY = 256;
 const PASSED_OVER = new Set([".git", "node_modules", ".venv"]);
 
 export interface HashAhead {
-  /** The disk. Listing a skill's folder in it gives the worker that folder's files. */
+  /** The disk. The worker gets the files of each folder that it is told is a bundle's, and of those listed inside. */
   readonly tree: Tree;
   readonly hashes: HashMemo;
   /** Starts the worker now if these entries have enough files, so that it boots before they are listed. */
@@ -28,6 +28,8 @@ export function hashAhead(disk: Tree, isKept?: (name: string) => boolean): HashA
   const own = new Map<string, Hashed>();
   const inSkills = new Set<string>();
   const positions = new Map<string, number>();
+  // Names that are not UTF-8 can decode to one path, so `positions.size` is no count of what the worker has.
+  let offered = 0;
   let unsent: string[] = [];
   let thread: HashThread | undefined;
   let isStarted = false;
@@ -44,16 +46,14 @@ export function hashAhead(disk: Tree, isKept?: (name: string) => boolean): HashA
   }
 
   function offer(folder: string, children: readonly Child[]): void {
-    const isInside = inSkills.has(parentOf(folder)) && !PASSED_OVER.has(nameOf(folder));
-    if (!isInside && !children.some(({ name }) => isSkillFile(name))) return;
     inSkills.add(folder);
     for (const { name, kind } of children) {
       if (kind !== "file" || isKept?.(name)) continue;
       const path = join(folder, name);
-      positions.set(path, positions.size);
+      positions.set(path, offered++);
       unsent.push(path);
     }
-    start(positions.size);
+    start(offered);
     if (unsent.length >= SEND_EVERY) send();
   }
 
@@ -62,8 +62,12 @@ export function hashAhead(disk: Tree, isKept?: (name: string) => boolean): HashA
       ...disk,
       list(path) {
         const children = disk.list(path);
-        if (!inSkills.has(path)) offer(path, children);
+        const isNew = !inSkills.has(path) && inSkills.has(parentOf(path));
+        if (isNew && !PASSED_OVER.has(nameOf(path))) offer(path, children);
         return children;
+      },
+      expectBundle(folder) {
+        if (!inSkills.has(folder)) offer(folder, disk.list(folder));
       },
     },
     hashes: {
