@@ -38,10 +38,9 @@ const MAY_BE_OTHER_LETTER = /[^\0-\x7f\u2010-\u2027\u2190-\u21ff\u2500-\u257f]/;
 /** `plainWord` finds the words of plain English text, and may pass over those that are not wanted. */
 function wordsOf(text: string, plainWord = /[a-z0-9]+/g): string[] {
   const lower = text.toLowerCase();
-  const isPlain = !MAY_BE_OTHER_LETTER.test(lower);
-  return (
-    (isPlain ? lower.match(plainWord) : lower.normalize("NFKD").replace(/\p{M}/gu, "").match(WORD)) ?? []
-  );
+  if (!MAY_BE_OTHER_LETTER.test(lower)) return lower.match(plainWord) ?? [];
+  // Styled capitals have no lower case until they are normalised.
+  return text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").match(WORD) ?? [];
 }
 
 export function requireQuery(query: string): string {
