@@ -39,10 +39,11 @@ export async function checkHead(job: CheckJob, head: string, headView: View, bas
   const flawed = report.files.filter((file) => file.error || file.findings.length > 0);
   if (base === undefined || flawed.length === 0) return { report, fresh: report };
 
-  // Of the base, only the findings of those same skills are wanted.
-  const places = new Set(flawed.flatMap(({ path }) => [...ancestry(join(repository.root, path))]));
+  // Of the base, only the findings of those same skills are wanted. A duplicate name takes another skill too.
+  const locations = new Set([".", ...flawed.flatMap(({ path }) => [...ancestry(path)])]);
+  const needsAll = flawed.some(({ findings }) => findings.some(({ rule }) => rule === "duplicate-name"));
   const tree = await commitTree(repository, base);
-  const same = (await targetsIn(job, tree, base, [])).filter(({ path }) => places.has(path));
+  const same = (await targetsIn(job, tree, base, [])).filter((it) => needsAll || locations.has(it.location));
   const brief = { capabilitiesUpTo: 0 };
   const earlier = await checkSkills(tree, same, { ...options, tracking: ALL_TRACKED, brief });
   return { report, fresh: without(report, earlier) };

@@ -103,6 +103,18 @@ test("an old check error fails a push and a pull request that touches its skill,
   assert.equal((await step(await push(await upstream(t, old), writing(EDIT)))).status, 1);
 });
 
+test("an old finding is not new when its skill is behind a link, or its namesake has none", async (t) => {
+  const origin = await upstream(t, {
+    "prompts/old.md": "Hidden \u{e0072}\u{e006d}.\n",
+    ".claude/commands": { link: "../prompts" },
+    "one/twin/SKILL.md": skillText("twin", "One."),
+    "two/twin/SKILL.md": skillText("twin", "Two."),
+    ...config({ check: { overrides: [{ paths: ["two"], rules: { "duplicate-name": "off" } }] } }),
+  });
+  const { status, outputs, annotations, log } = await step(await pullRequest(origin, writing(EDIT)));
+  assert.deepEqual([status, outputs.failed, annotations], [0, "1", []], log);
+});
+
 test("Skills Anywhere's inputs choose the files and the rules", async (t) => {
   const files = { "docs/b/SKILL.md": skillText("b", "See [notes](gone.md).") };
   const event = await push(await upstream(t, files, { lock: false }), () => {});
