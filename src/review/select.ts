@@ -41,9 +41,18 @@ export async function scanNamed(
     ...options,
     only: (skill) => matchers.some((matches) => matches(skill)),
   });
+  // A skill has one verdict, however many words name it.
+  let everything: Verdict[] | undefined;
+  async function all(): Promise<Verdict[]> {
+    const read = new Map(verdicts.map((verdict) => [verdict.location, verdict]));
+    everything ??= (await scan(scope, { ...options, keep: undefined })).map(
+      (it) => read.get(it.location) ?? it,
+    );
+    return everything;
+  }
   const named = new Map<string, Verdict[]>();
   for (const word of words) {
-    const matching = await called(scope, word, verdicts, () => scan(scope, { ...options, keep: undefined }));
+    const matching = await called(scope, word, verdicts, all);
     if (matching.length === 0) {
       const hint = scope.project ? "in this project; add --user for your own skills" : "among your skills";
       throw new SkillsumError("not-found", `no skill is named "${word}" ${hint}`);

@@ -78,6 +78,19 @@ test("every name that list shows can be reviewed, restored, edited and approved"
   }
 });
 
+test("a skill that is named twice, by its folder and by its frontmatter, is taken once", async (t) => {
+  const project = await pinned(t);
+  project.write({ [`${FOLDER}/notes.md`]: "Notes.\n" });
+  const names = ["folder", "declared"];
+  const { skills } = await diff({ ...project.options, names });
+  assert.deepEqual(
+    skills.map(({ locations }) => locations),
+    [[FOLDER]],
+  );
+  const confirm = ({ steps }) => steps.length === 1;
+  assert.ok((await approve({ ...project.options, names, confirm })).written);
+});
+
 test("approving a name takes its copies along, and not a new skill whose frontmatter claims it", async (t) => {
   const copy = ".cursor/skills/folder";
   const project = await pinned(t, skill(copy, "declared"));
