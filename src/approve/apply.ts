@@ -1,4 +1,6 @@
 import { sha256 } from "#sha256";
+import { withLf } from "../bundle/line-endings.ts";
+import type { Machine } from "../config/machine.ts";
 import type { ApprovalReport } from "../generated/approval.ts";
 import { EMPTY_LOCK, type Entry, formatLock, type Lock } from "../lock/format.ts";
 import { readLock } from "../lock/read.ts";
@@ -10,7 +12,7 @@ import { diskTree } from "../tree/disk.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { factsOf } from "../verdict/receipt-facts.ts";
 import { followAttributes, protectScripts } from "./attributes.ts";
-import type { ApprovalPlan } from "./plan.ts";
+import type { ApprovalPlan, Step } from "./plan.ts";
 
 export type { ApprovalReport };
 
@@ -23,10 +25,7 @@ export async function applyApproval(
   prepare: (lock: Lock | undefined) => Lock | undefined = (lock) => lock ?? EMPTY_LOCK,
 ): Promise<ApprovalReport> {
   const { machine, project, lockFile } = scope;
-  for (const bundle of steps.flatMap((step) => step.verdict.bundle ?? [])) {
-    await bundle.load();
-    for (const file of bundle.files) store(machine, file.sha256, () => bundle.content(file));
-  }
+  for (const step of steps) await storeApproved(machine, step);
 
   const moves = steps.flatMap((step) => step.source ?? []);
   const sourceSteps = moves.length > 0 ? await import("./source-steps.ts") : undefined;
@@ -89,6 +88,18 @@ export async function applyApproval(
     ...(unsigned.length > 0 && { unsigned: [...unsigned] }),
     gitattributes: [...gitattributes],
   };
+}
+
+/** Keeps each file under the hash that its row has, which may be that of its LF form. */
+async function storeApproved(machine: Machine, { verdict: { bundle }, entry }: Step): Promise<void> {
+  if (!bundle) return;
+  await bundle.load();
+  const rows = new Set(entry?.files.map((row) => row.sha256));
+  for (const file of bundle.files) {
+    store(machine, file.sha256, () => bundle.content(file));
+    if (file.lf && rows.has(file.lf.sha256))
+      store(machine, file.lf.sha256, () => withLf(bundle.content(file)));
+  }
 }
 
 function approvalFacts(verdict: Verdict, entry: Entry | undefined): Facts {

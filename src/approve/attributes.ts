@@ -4,8 +4,9 @@ import { SkillsumError } from "../artifacts/errors.ts";
 import { compareText, decodeText } from "../artifacts/text.ts";
 import { writeAtomic } from "../artifacts/write.ts";
 import { needsExactLineEndings } from "../bundle/compare.ts";
-import { bundleDigest } from "../bundle/digest.ts";
+import { bundleDigest, lfHash } from "../bundle/digest.ts";
 import { hashFile } from "../bundle/hash.ts";
+import { withLf } from "../bundle/line-endings.ts";
 import { manifestRow } from "../bundle/read.ts";
 import { git, type Repository, records } from "../git/repository.ts";
 import type { Entry } from "../lock/format.ts";
@@ -86,7 +87,7 @@ function patternFor(path: string): string {
 /** A skill at the project's root ships .gitattributes, so its entry must follow skillsum's own edit. */
 export function followAttributes(entry: Entry, { before, after }: AttributesChange): Entry {
   const row = entry.files.find((file) => file.path === FILE);
-  if (row?.sha256 !== (before && sha256(before))) return entry;
+  if ((row && lfHash(row)) !== (before && sha256(withLf(before)))) return entry;
   const hashed = hashFile({ content: after, size: after.length, executable: row?.executable });
   const files = [...entry.files.filter((file) => file !== row), manifestRow({ path: FILE, ...hashed })];
   files.sort((a, b) => compareText(a.path, b.path));

@@ -10,6 +10,7 @@ import type { Verdict } from "../verdict/judge.ts";
 import { describeObjection, isEnforced } from "../verdict/policy.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import type { Scope } from "../verdict/scope.ts";
+import { asCommitted } from "./committed.ts";
 import { type Step, stepFor } from "./step.ts";
 import { packageFolders, uncoveredPath } from "./uncovered.ts";
 
@@ -65,7 +66,7 @@ async function planSkills(scope: Scope, selection: Selection): Promise<ApprovalP
   const groups = all ? undefined : await scanNamed(scope, names, options);
   const verdicts = groups ? [...new Set([...groups.values()].flat())] : await scan(scope, options);
 
-  const steps: Step[] = [];
+  const asRead: Step[] = [];
   const refused: RefusedSkill[] = [];
   const unsigned: RefusedSkill[] = [];
   for (const verdict of verdicts) {
@@ -74,10 +75,12 @@ async function planSkills(scope: Scope, selection: Selection): Promise<ApprovalP
     const { location, name } = verdict;
     if (typeof step === "string") refused.push({ location, name, reason: step });
     else {
-      if (step) steps.push(step);
+      if (step) asRead.push(step);
       unsigned.push(...lackOfSignatures(verdict));
     }
   }
+  const repository = scope.project?.repository;
+  const steps = repository ? await asCommitted(repository, asRead) : asRead;
   for (const [word, group] of groups ?? []) {
     if (scope.sources.some((source) => isNamed(source, word))) {
       // A skill elsewhere must not be approved along with a source by taking its name.

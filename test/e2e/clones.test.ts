@@ -35,6 +35,54 @@ test("a clone with core.autocrlf=true verifies, with its scripts unconverted", (
   assert.equal(verified(clone).exit, 0);
 });
 
+test("an approval writes the same lock from a CRLF checkout as from an LF one", (t) => {
+  const project = pinned(t, { ...FILES, ".agents/skills/pdf/forms.md": "a\nb\n" });
+  const edit = (clone, end) => {
+    clone.write({
+      ".agents/skills/pdf/SKILL.md": `${clone.read(".agents/skills/pdf/SKILL.md")}More.${end}`,
+      ".agents/skills/pdf/new file.md": `New.${end}`,
+    });
+    clone.ok("approve", "pdf", "--yes");
+    return clone.read(".skillsum/lock.json");
+  };
+  const clone = project.clone("clone", "--config", "core.autocrlf=true");
+  const lock = edit(clone, "\r\n");
+  assert.equal(verified(clone).exit, 0);
+
+  // Nothing is committed yet, so only the store has these bytes.
+  clone.write({ ".agents/skills/pdf/new file.md": "Other.\r\n" });
+  clone.ok("restore", "pdf");
+  assert.equal(clone.read(".agents/skills/pdf/new file.md"), "New.\n");
+  assert.equal(lock, edit(project, "\n"));
+});
+
+test("CRLF is pinned as it is in a script, and wherever Git keeps it", (t) => {
+  const project = sandbox(t, { "s/SKILL.md": skillText("s"), "s/committed.md": "a\r\n" });
+  project.commit();
+  project.git("config", "core.autocrlf", "input");
+  const names = ["converted.md", "run.sh", "kept.md", "run.bat"];
+  project.write({
+    ".gitattributes": "kept.md -text\n*.bat text eol=crlf\n",
+    ...Object.fromEntries(names.map((name) => [`s/${name}`, "a\r\n"])),
+  });
+  project.ok("init");
+  assert.deepEqual(
+    lockOf(project).skills.s.files.flatMap(({ path, lf }) => (lf ? path : [])),
+    ["committed.md", "kept.md", "run.bat", "run.sh"],
+  );
+  assert.equal(verified(project).exit, 0);
+});
+
+test("a skill at the root of a CRLF checkout verifies after its approval edits .gitattributes", (t) => {
+  const project = sandbox(t, {
+    "SKILL.md": skillText("s"),
+    "run.sh": "x\n",
+    ".gitattributes": "* text=auto\r\n",
+  });
+  project.ok("init");
+  assert.equal(verified(project).exit, 0);
+});
+
 test("a clone with core.symlinks=false verifies, and a retargeted text link is caught", (t) => {
   const project = pinned(t, {
     ...FILES,
