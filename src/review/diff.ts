@@ -1,4 +1,5 @@
 import { SkillsumError } from "../artifacts/errors.ts";
+import { lfDigest } from "../bundle/digest.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type ScopeOptions } from "../verdict/scope.ts";
 import type { Review } from "./compare.ts";
@@ -31,9 +32,12 @@ export async function diff({ base, names = [], ...options }: DiffOptions = {}): 
     );
   }
   const named = new Set([...(await scanNamed(scope, names, waiting)).values()].flat());
+  // A checkout's line endings are no change, unless they make the skill fail.
   const differing = [...named].filter(
     ({ ok, status, bundle, pin }) =>
-      !ok || status === "unmanaged" || (bundle && bundle.sha256 !== pin?.entry.bundle_sha256),
+      !ok ||
+      status === "unmanaged" ||
+      (bundle && lfDigest(bundle.files) !== (pin && lfDigest(pin.entry.files))),
   );
   const review = await reviewVerdicts(scope, [...differing, ...(await leftBehind(scope, differing))]);
   return { ...review, locked: scope.lock !== undefined };

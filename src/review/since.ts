@@ -10,6 +10,7 @@ import { EMPTY_LOCK } from "../lock/format.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import { scan } from "../verdict/scan.ts";
 import { openProjectScope, openScope, requireProject, type Scope } from "../verdict/scope.ts";
+import { survey } from "../verdict/survey.ts";
 import { rowOf } from "../verdict/verify.ts";
 import { EMPTY_REVIEW, type Review } from "./compare.ts";
 import { reviewControls } from "./controls.ts";
@@ -51,7 +52,9 @@ export async function reviewSince(options: SinceOptions): Promise<ReviewedHead> 
     openBase(options, project, commit),
   ]);
 
-  const verdicts = await scan(scope);
+  // Where Git checks links out as text files, only its index shows that the base's links are still there.
+  const surveyed = scope.at === "disk" && (await survey({ ...scope, quick: await scope.informed() }));
+  const verdicts = await scan(scope, surveyed ? { surveyed } : {});
   const entries = changedEntries(base.scope.lock, scope.lock);
   const untouched =
     scope.at === "disk" ? new Set<string>() : await untouchedSince(repository, commit, headCommit, verdicts);

@@ -204,6 +204,16 @@ test("a CRLF checkout is no change from its own commit", async (t) => {
   assert.equal((await since(clone, { base: "HEAD" })).changed, false);
 });
 
+test("links that are checked out as text files are no change from their own commit", async (t) => {
+  const project = await locked(t);
+  project.write({ ".cursor/skills/tea": { link: `../../${TEA.replace("/SKILL.md", "")}` } });
+  project.commit();
+  const clone = project.clone("text-links", "--config", "core.symlinks=false");
+  assert.equal((await since(clone, { base: "HEAD" })).changed, false);
+  clone.remove(".cursor");
+  assert.match((await since(clone, { base: "HEAD" })).skills[0].notes.join(), /A link no longer leads/);
+});
+
 test("the change that mends a broken lock can be reviewed", async (t) => {
   const project = await locked(t);
   const sound = project.read(".skillsum/lock.json");
