@@ -41,11 +41,15 @@ interface ArtifactFormat<T> {
   readonly version?: number;
   /** What to do about Git conflict markers. */
   readonly onConflict?: string;
+  /** People edit and merge it, so a key may come twice, and JSON.parse would keep only the last. */
+  readonly byHand?: boolean;
 }
 
 /** The one way that JSON is read: decode, parse, check the version, validate. */
 export function parseArtifact<T>(bytes: Uint8Array, format: ArtifactFormat<T>, label: string): T {
-  const value = parseJson(decodeText(bytes, label), label, format.onConflict ?? "resolve it");
+  const text = decodeText(bytes, label);
+  const value = parseJson(text, label, format.onConflict ?? "resolve it");
+  if (format.byHand) refuseRepeatedKeys(text, label);
   const version = typeof value === "object" && value !== null && "version" in value ? value.version : 0;
   if (format.version !== undefined && typeof version === "number" && version > format.version) {
     throw new SkillsumError(
@@ -54,6 +58,24 @@ export function parseArtifact<T>(bytes: Uint8Array, format: ArtifactFormat<T>, l
     );
   }
   return validate(value, format.validator, label);
+}
+
+/** `text` is valid JSON, so its strings and braces are all that must be told apart. */
+function refuseRepeatedKeys(text: string, label: string): void {
+  const objects: Set<string>[] = [];
+  for (const { 0: token, 1: quoted, 2: colon, index } of text.matchAll(
+    /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g,
+  )) {
+    if (token === "{") objects.push(new Set());
+    if (token === "}") objects.pop();
+    if (!quoted || !colon) continue;
+    const key: string = JSON.parse(quoted);
+    if (objects.at(-1)?.has(key)) {
+      const line = text.slice(0, index).split("\n").length;
+      throw new SkillsumError("invalid", `${label} repeats the key ${quoted} on line ${line}; merge the two`);
+    }
+    objects.at(-1)?.add(key);
+  }
 }
 
 function parseJson(text: string, label: string, onConflict: string): unknown {

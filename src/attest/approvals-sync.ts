@@ -95,7 +95,7 @@ async function readRevocations(tree: Tree, root: string, url: string): Promise<R
   if (!bytes) return { version: 1 };
   return parseArtifact(
     bytes,
-    { validator: validateRevocations, version: 1 },
+    { validator: validateRevocations, version: 1, byHand: true },
     `${REVOCATIONS_FILE} in ${url}`,
   );
 }

@@ -29,9 +29,8 @@ export async function readLayer(name: Layer["name"], tree: Tree, folder: string)
     import("../artifacts/validate.ts"),
     import("../generated/config.ts"),
   ]);
-  return [
-    { name, folder, tree, config: parseArtifact(bytes, { validator: validateConfig, version: 1 }, path) },
-  ];
+  const config = parseArtifact(bytes, { validator: validateConfig, version: 1, byHand: true }, path);
+  return [{ name, folder, tree, config }];
 }
 
 /** The layers that apply everywhere on this machine, strongest first. */
