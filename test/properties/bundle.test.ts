@@ -7,6 +7,7 @@ import { manifestRow } from "../../src/bundle/read.ts";
 import { formatLock, parseLock } from "../../src/lock/format.ts";
 import { diskTree } from "../../src/tree/disk.ts";
 import { commitTree, indexTree } from "../../src/tree/git.ts";
+import { fold } from "../../src/tree/paths.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { assertValid } from "../support/schemas.ts";
 import { bundleIn, bundleOf, onDisk, runs, skillFiles } from "./arbitraries.ts";
@@ -61,6 +62,27 @@ test("any single change to a bundle is named, and fails unless it is only a line
       },
     ),
     runs(1000),
+  ));
+
+test("any rename is a removal and an addition, even where only the case differs", () =>
+  fc.assert(
+    fc.asyncProperty(skillFiles, fc.nat(), fc.constantFrom("F", "ff", "g/f"), async (files, pick, ending) => {
+      const paths = Object.keys(files);
+      const from = paths[pick % paths.length];
+      const to = from.slice(0, -1) + ending;
+      fc.pre(!paths.some((path) => path !== from && fold(path) === fold(to)));
+      const { [from]: moved, ...others } = files;
+      const [before, after] = [await bundleOf(files), await bundleOf({ ...others, [to]: moved })];
+      assert.notEqual(before.sha256, after.sha256);
+      assert.deepEqual(
+        new Set(compareBundles(before, after)),
+        new Set([
+          { path: from, kind: "removed" },
+          { path: to, kind: "added" },
+        ]),
+      );
+    }),
+    runs(200),
   ));
 
 test("disk, commit, index and memory trees agree", async (t) => {
