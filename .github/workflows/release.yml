@@ -27,6 +27,8 @@ jobs:
       - run: npm test
       # Provenance requires the package to name the repository that built it.
       - run: npm pkg set repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      # The tarball then holds the build that was tested, and npm has no script to warn of when it is installed.
+      - run: npm pkg delete scripts
       - run: npm pack
       - uses: actions/upload-artifact@v4
         with:
