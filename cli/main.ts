@@ -21,9 +21,9 @@ export async function main(argv: string[]): Promise<void> {
   process.exitCode = 2;
   let command: Command | undefined;
   try {
-    const { word, rest } = takeWord(argv);
+    const { word, rest } = takeWord(withHelpAsFlag(argv));
     if (word === undefined && rest.includes("--version")) print(VERSION);
-    else if (word === "help" || (word === undefined && (rest.includes("--help") || rest.includes("-h")))) {
+    else if (word === undefined && (rest.includes("--help") || rest.includes("-h"))) {
       print((await import("./overview.ts")).OVERVIEW);
     } else {
       command = await loadCommand(word ?? "list");
@@ -38,6 +38,12 @@ export async function main(argv: string[]): Promise<void> {
       if (systemCode(failure) === undefined) throw failure;
     }
   }
+}
+
+/** `help COMMAND` is `COMMAND --help`. */
+function withHelpAsFlag(argv: string[]): string[] {
+  const { word, rest } = takeWord(argv);
+  return word === "help" ? [...rest, "--help"] : argv;
 }
 
 function reportError(error: unknown, json: boolean, ownSchema: string | undefined): void {

@@ -20,7 +20,8 @@ export default command({
     if (check?.files.some((file) => file.status !== "passed" || file.findings.length > 0))
       print((await import("../src/report/check-text.ts")).checkText(check, { paint }));
     if (problem) print(`${paint("red", "✗")} ${problem}`);
-    else if (verify) print(verifyText(verify, { paint }));
+    // A blocked commit must not end in a line of success.
+    else if (verify && (ok || !verify.ok)) print(verifyText(verify, { paint }));
     if (!problem && verify?.ok === false)
       print("skillsum judged what is staged. After approving, `git add` the skill and .skillsum together.");
     return ok ? 0 : 1;

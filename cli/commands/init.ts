@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import { init } from "../../src/approve/init.ts";
 import { SkillsumError } from "../../src/artifacts/errors.ts";
 import { machineOf } from "../../src/config/machine.ts";
 import { installGitHook, isGitHookInstalled } from "../../src/hosts/git-hook/install.ts";
-import { planWorkflow } from "../../src/hosts/github-workflow.ts";
+import { planWorkflow, WORKFLOW_FILE } from "../../src/hosts/github-workflow.ts";
 import { approvalText, commitStep } from "../../src/report/approval-text.ts";
 import { visible } from "../../src/report/terminal.ts";
+import { join } from "../../src/tree/paths.ts";
 import { requireProject } from "../../src/verdict/scope.ts";
 import { command, FlagError } from "../command.ts";
 import { fetching } from "../fetching.ts";
@@ -40,17 +42,18 @@ export default command({
     if (json) printJson(report);
     else print(approvalText(report, paintFor(1)));
 
+    if (planned && !planned.exists) planned.write();
+    if (planned) note(`${planned.exists ? "The workflow is already in" : "Wrote"} ${visible(planned.path)}`);
+
     const lock = visible(report.lock);
     if (!report.written) note(`${lock} exists, so nothing changed in it. \`skillsum verify\` checks it.`);
     else if (report.pinned.length === 0)
       note(
         `No skill was pinned in ${lock}. When you add one, \`skillsum approve NAME${user ? " --user" : ""}\` pins it.`,
       );
-    else if (!user) note(commitStep(report));
+    else if (!user) note(commitStep(report, planned?.exists === false ? [WORKFLOW_FILE] : []));
     if (report.not_imported) note("If you trust those sources, `skillsum init --import-sources` pins them.");
 
-    if (planned && !planned.exists) planned.write();
-    if (planned) note(`${planned.exists ? "The workflow is already in" : "Wrote"} ${visible(planned.path)}`);
     // A clone has the lock already, but Git does not copy hooks.
     if (!user && !hook && !noHook) await offerHook(cwd, interactive);
     return report.ok ? 0 : 1;
@@ -64,11 +67,13 @@ function askToImport(urls: readonly string[]): Promise<boolean> {
 }
 
 async function offerHook(cwd: string | undefined, interactive: boolean): Promise<void> {
-  if (!requireProject(machineOf({ cwd })).repository || (await isGitHookInstalled({ cwd }))) return;
+  const { root, repository } = requireProject(machineOf({ cwd }));
+  if (!repository || (await isGitHookInstalled({ cwd }))) return;
   if (!interactive || !(await ask("Install a Git hook that stops commits of unapproved skill changes?"))) {
-    note(
-      "`skillsum hooks install git` checks each commit, and `skillsum init --workflow` each pull request.",
-    );
+    const workflow = existsSync(join(root, WORKFLOW_FILE))
+      ? ""
+      : ", and `skillsum init --workflow` each pull request";
+    note(`\`skillsum hooks install git\` checks each commit${workflow}.`);
     return;
   }
   try {

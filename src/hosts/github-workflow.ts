@@ -18,7 +18,7 @@ interface WorkflowOptions extends MachineOptions {
   readonly action?: string | undefined;
 }
 
-const WORKFLOW_FILE = ".github/workflows/skillsum.yml";
+export const WORKFLOW_FILE = ".github/workflows/skillsum.yml";
 
 const CHECKOUT = "actions/checkout@de0fac2e4500dabe0009e67214ff5f5447ce83dd # v6.0.2";
 const UPLOAD = "actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0";

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { orError, SkillsumError } from "../artifacts/errors.ts";
 import type { Bundle, BundleFile } from "../bundle/read.ts";
-import { isSkillFile, nameOf, parentOf } from "../tree/paths.ts";
+import { fold, isSkillFile, nameOf, parentOf } from "../tree/paths.ts";
 import { formatSize } from "../tree/tree.ts";
 import { assertOpenTo, parseInstructions } from "./instructions.ts";
 import { Refused } from "./refusal.ts";
@@ -24,6 +24,13 @@ export function filesBeside(bundle: Bundle, skillFile: BundleFile): BundleFile[]
     .map((file) => (prefix ? { ...file, path: file.path.slice(prefix.length) } : file));
 }
 
+/** Skills written on macOS often name their own files in another case. */
+function absence(wanted: string, files: readonly BundleFile[]): string {
+  const alike = files.find(({ path }) => fold(path) === fold(wanted));
+  const advice = alike ? `ask for ${alike.path}` : "give a file's path from the skill's folder";
+  return `it has no file ${wanted} among those that were checked; ${advice}`;
+}
+
 /** `path` is looked up in the manifest and never opened, so it cannot lead anywhere else. */
 export async function readSupporting(
   bundle: Bundle,
@@ -33,9 +40,10 @@ export async function readSupporting(
 ): Promise<DeliveredFile> {
   const wanted = posix.normalize(path);
   const inBundle = posix.join(parentOf(skillFile.path), wanted);
-  const isBeside = filesBeside(bundle, skillFile).some((file) => file.path === wanted);
+  const beside = filesBeside(bundle, skillFile);
+  const isBeside = beside.some((file) => file.path === wanted);
   const file = isBeside ? bundle.files.find((it) => it.path === inBundle) : undefined;
-  if (!file) throw new Refused("no-such-file", "it has no such file among those that were checked");
+  if (!file) throw new Refused("no-such-file", absence(wanted, beside));
   if (file.bytes > maxFileBytes)
     throw new Refused("too-large", `${wanted} is over the limit of ${formatSize(maxFileBytes)}`);
   await bundle.load();

@@ -56,6 +56,7 @@ export function approvalText(report: ApprovalReport, paint: Paint): string {
 }
 
 /** The step after a project's lock has been written. */
-export function commitStep({ gitattributes }: ApprovalReport): string {
-  return `Commit .skillsum${gitattributes.length > 0 ? " and .gitattributes" : ""}.`;
+export function commitStep({ gitattributes }: ApprovalReport, alsoWritten: readonly string[] = []): string {
+  const paths = [".skillsum", ...(gitattributes.length > 0 ? [".gitattributes"] : []), ...alsoWritten];
+  return `Commit ${paths.join(", ").replace(/, (?=[^,]*$)/, " and ")}.`;
 }

@@ -63,10 +63,14 @@ export function listText({ skills, invalid, dropped = [], problems }: ListReport
     ...problems.map((problem) => `${paint("red", "✗")} ${visible(problem)}`),
   ];
   const total = skills.length + invalid.length;
+  const pinning = skills.every(({ status }) => status === "unmanaged")
+    ? " `skillsum init` pins a project's skills, and with --user your own."
+    : "";
+  const step = needsDoctor ? " `skillsum doctor` says what to do." : pinning;
   const footer =
     total === 0
       ? "No skills found. `skillsum agents` shows where they are looked for."
-      : `${count(total, "skill")}: ${totals.join(", ")}.${needsDoctor ? " `skillsum doctor` says what to do." : ""}`;
+      : `${count(total, "skill")}: ${totals.join(", ")}.${step}`;
   return [...lines, ...(lines.length > 0 ? [""] : []), footer].join("\n");
 }
 

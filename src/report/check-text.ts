@@ -84,7 +84,7 @@ function summary({ files, counts, exitCode, ignoredConfig }: CheckReport, paint:
     findings.length > 0 ? ` (${count(errors, "error")}, ${count(findings.length - errors, "warning")})` : "";
   return [
     `${exitCode === 0 ? paint("green", "✓") : paint("red", "✗")} ${countsText(counts)}${tally}`,
-    ...(fixable > 0 ? [`\`--fix\` repairs ${fixable} of these.`] : []),
+    ...(fixable > 0 ? [`\`skillsum check --fix\` repairs ${fixable} of these.`] : []),
     ...(ignoredConfig
       ? [`The config at ${visible(ignoredConfig)} is inside a skill, so it cannot lower a rule.`]
       : []),

@@ -23,8 +23,7 @@ export function foreignLines(skill: ForeignSkill, mark: string, paint: Paint): s
 export function foreignText({ skills, unpinned, limits }: ForeignReport, paint: Paint, user = false): string {
   const others = skills.filter(({ status }) => status !== "matches");
   const matching = skills.length - others.length;
-  const isStuck = others.some(({ status, ok }) => !ok && (status === "unprovable" || status === "differs"));
-  const run = (command: string) => `\`skillsum ${command}${user ? " --user" : ""}\``;
+  const steps = nextSteps(others, user);
   return [
     ...others.flatMap((skill) =>
       foreignLines(skill, skill.ok ? paint("yellow", "!") : paint("red", "✗"), paint),
@@ -40,11 +39,16 @@ export function foreignText({ skills, unpinned, limits }: ForeignReport, paint: 
         ]
       : []),
     ...limits.map((limit) => paint("dim", `  ${limit}`)),
-    ...(isStuck
-      ? [
-          "",
-          `Reinstall or review each, then pin it as it is installed: ${run("init")}, or with a lock ${run("approve NAME")}.`,
-        ]
-      : []),
+    ...(steps.length > 0 ? ["", ...steps] : []),
   ].join("\n");
+}
+
+/** skillsum's lock settles a skill that is unprovable, but never one that differs. */
+function nextSteps(skills: readonly ForeignSkill[], user: boolean): string[] {
+  const run = (command: string) => `\`skillsum ${command}${user ? " --user" : ""}\``;
+  const failsAs = (wanted: ForeignSkill["status"]) =>
+    skills.some(({ status, ok }) => !ok && status === wanted);
+  const differs = `Reinstall a skill that differs. To keep an edit, pin it with skillsum and rely on ${run("verify")} without --foreign.`;
+  const unprovable = `Reinstall or review a skill with no proof, then pin it as it is installed: ${run("init")}, or with a lock ${run("approve NAME")}.`;
+  return [...(failsAs("differs") ? [differs] : []), ...(failsAs("unprovable") ? [unprovable] : [])];
 }

@@ -65,7 +65,7 @@ test("--fix writes through a link, keeps the mode, and leaves clean files untouc
     "two/demo/SKILL.md": withKeys('when_to_use: "a: b"'),
   });
   const { ino } = statSync(project.path("two/demo/SKILL.md"));
-  assert.match(project.run("check", "one/demo/SKILL.md").stdout, /`--fix` repairs 1/);
+  assert.match(project.run("check", "one/demo/SKILL.md").stdout, /`skillsum check --fix` repairs 1/);
   assert.match(project.ok("check", "--fix", "one/demo/SKILL.md", "two"), /fixed {2}one\/demo\/SKILL.md/);
   assert.equal(project.read("real.md"), withKeys('when_to_use: "a: b"'));
   assert.equal(statSync(project.path("real.md")).mode & 0o777, 0o600);

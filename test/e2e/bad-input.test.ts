@@ -55,6 +55,25 @@ test("a misspelt config key is an error rather than a rule that does nothing", (
   assertRefused(project, /config\.json is not valid: policy has the unknown key "revoked"/, "verify");
 });
 
+test("a config key that a merge has repeated is an error rather than a rule that is dropped", (t) => {
+  const project = pinned(t, ONE);
+  const config = (...lines) => project.write({ ".skillsum/config.json": `{\n${lines.join(",\n")}\n}` });
+  const policy = `"policy": {"revoked_digests": ["${"0".repeat(64)}"]}`;
+  const others = ['"exclude": ["{\\"policy\\": 1", "policy", "policy"]', '"check": {"rules": {}}'];
+  config(policy, ...others);
+  project.ok("verify");
+  config(policy, ...others, '"polic\\u0079" : {}');
+  assertRefused(project, /config\.json repeats the key "polic\\u0079" on line 5; merge the two/, "verify");
+  config('"check": {"rules": {"name": "error", "name": "off"}}');
+  assertRefused(project, /repeats the key "name" on line 2/, "verify");
+});
+
+test("help takes a command", (t) => {
+  const project = sandbox(t, {}, { git: false });
+  for (const words of [[], ["approve"], ["receipts", "export"]])
+    assert.equal(project.ok("help", ...words), project.ok(...words, "--help"));
+});
+
 test("bad usage exits 2 with nothing on stdout", (t) => {
   const project = pinned(t, ONE);
   for (const args of [["nope"], ["verify", "--nope"], ["verify", "extra"], ["bundle"], ["verify", "--ref"]]) {

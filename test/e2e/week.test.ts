@@ -49,7 +49,14 @@ test("a team takes its skills through a week", async (t) => {
   await t.test("adopting takes one command and a commit", () => {
     assert.match(project.at("empty").run("init").stderr, /When you add one, `skillsum approve NAME` pins it/);
     assert.match(said("verify", "--foreign"), /`skillsum init`, or with a lock `skillsum approve NAME`/);
-    assert.match(said("init", "--hook"), /Pinned 2 skills[\s\S]*Commit \.skillsum and \.gitattributes\./);
+    assert.match(said("list"), /2 unmanaged\. `skillsum init` pins/);
+    assert.match(
+      said("init", "--hook", "--workflow"),
+      /Pinned 2 skills[\s\S]*Commit \.skillsum, \.gitattributes and \.github\/workflows\/skillsum\.yml\.\n$/,
+    );
+    assert.doesNotMatch(said("list"), /skillsum init/);
+    project.git("add", ".agents");
+    assert.match(blockedCommit(), /Run `git add \.skillsum \.gitattributes`/);
     project.commit("Pin skills");
     project.git("branch", "other");
   });
@@ -100,7 +107,8 @@ test("a team takes its skills through a week", async (t) => {
     const clone = project.clone("clone", "--config", "core.autocrlf=true");
     assert.match(clone.read(`${JAM}/SKILL.md`), /\r\n/);
     assert.match(clone.ok("verify"), /2 skills match the lock/);
-    assert.match(clone.run("init").stderr, /skillsum hooks install git/);
+    assert.equal(clone.ok("diff", "jam"), "No change in jam since approval.\n");
+    assert.match(clone.run("init").stderr, /`skillsum hooks install git` checks each commit\.$/m);
     assert.doesNotMatch(said("init"), /hooks install/);
   });
 
@@ -127,6 +135,18 @@ test("a team takes its skills through a week", async (t) => {
     assert.match(project.at("project/app").ok("open", CHAI), /Warm the pot/);
     assert.match(project.ok("open", `./${CHAI}/SKILL.md`), /Warm the pot/);
     assert.equal(project.run("open", `./${TEA}`).status, 2);
+  });
+
+  await t.test("a file that is asked for in another case is named", () => {
+    assert.match(said("open", "chai", "--file", "BREW.sh"), /no file BREW\.sh .*; ask for brew\.sh\./);
+  });
+
+  await t.test("a commit that only check blocks ends in the command that repairs it", () => {
+    project.write({ "skills/bun/SKILL.md": "---\nname: bun\ndescription: Use when: hungry\n---\n" });
+    project.ok("approve", "bun", "--yes");
+    project.git("add", "--all");
+    assert.match(blockedCommit(), /`skillsum check --fix` repairs 1 of these\.\n$/);
+    project.git("reset", "--quiet", "--hard");
   });
 
   await t.test("MCP and the gate refuse a changed skill, and the receipts show it", async (t) => {
@@ -161,6 +181,16 @@ test("a team takes its skills through a week", async (t) => {
     project.commit("Drop jam");
     assert.match(project.ok("verify"), /1 skill matches the lock/);
   });
+});
+
+test("a skill that differs from its installer's pin is not sent to an approval that cannot settle it", (t) => {
+  const tea = { source: "https://example.com", sourceType: "well-known", computedHash: "0".repeat(64) };
+  const project = application(t);
+  project.write({ "skills-lock.json": JSON.stringify({ version: 1, skills: { tea } }) });
+  project.ok("init");
+  const { stdout } = project.run("verify", "--foreign");
+  assert.match(stdout, /differs from[\s\S]*rely on `skillsum verify` without --foreign/);
+  assert.doesNotMatch(stdout, /approve/);
 });
 
 test("approve records where an installer took a skill from this time, and policy judges that", (t) => {

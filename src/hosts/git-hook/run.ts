@@ -5,7 +5,7 @@ import { PROJECT_FOLDER } from "../../config/layers.ts";
 import { type MachineOptions, machineOf } from "../../config/machine.ts";
 import { requireRepository } from "../../config/project.ts";
 import type { CommitCheck } from "../../generated/commit-check.ts";
-import type { Repository } from "../../git/repository.ts";
+import { git, type Repository } from "../../git/repository.ts";
 import { changedEntries } from "../../lock/changed-entries.ts";
 import { LOCK_FILE, readLock } from "../../lock/read.ts";
 import { isSourceSkill, sourceLocation } from "../../sources/locations.ts";
@@ -67,8 +67,8 @@ export async function checkCommit(options: CommitOptions = {}): Promise<CommitCh
   const check =
     (await checker?.checkSkills(tree, edited, { root, layers: scope.layers, tracking, brief })) ?? null;
   const problem = scope.lock
-    ? await unstagedApproval(scope, verdicts, { only })
-    : lockProblem(scope, touchesLock, edited.length > 0);
+    ? await unstagedApproval(scope, repository, verdicts, { only })
+    : await lockProblem(scope, repository, touchesLock, edited.length > 0);
   const ok = problem === null && verify?.ok !== false && !check?.exitCode;
   return { schema: "skillsum-commit-check-1", ok, problem, verify, check };
 }
@@ -83,6 +83,7 @@ async function readCommit(repository: Repository) {
 /** Words for a commit that fails only because the lock on disk was left out of it. */
 async function unstagedApproval(
   scope: Scope,
+  repository: Repository,
   verdicts: readonly Verdict[],
   options: ScanOptions,
 ): Promise<string | null> {
@@ -94,14 +95,25 @@ async function unstagedApproval(
   if (![...failing].every((location) => approved.has(location))) return null;
   const withThatLock = await scan({ ...scope, lock }, options);
   return withThatLock.every(({ ok }) => ok)
-    ? `These changes are approved, but the lock is not staged. Run \`git add ${PROJECT_FOLDER}\`.`
+    ? `These changes are approved, but the lock is not staged. ${await stagingStep(repository)}`
     : null;
 }
 
 /** With no lock staged. A project that has never had one is only checked. */
-function lockProblem({ lockFile }: Scope, isDeleted: boolean, touchesSkills: boolean): string | null {
+async function lockProblem(
+  { lockFile }: Scope,
+  repository: Repository,
+  isDeleted: boolean,
+  touchesSkills: boolean,
+): Promise<string | null> {
   if (isDeleted) return `This commit deletes ${LOCK}. If that is meant, commit with --no-verify.`;
   if (touchesSkills && existsSync(lockFile.path))
-    return `This commit changes skills, and the lock is not staged. Run \`git add ${PROJECT_FOLDER}\`.`;
+    return `This commit changes skills, and the lock is not staged. ${await stagingStep(repository)}`;
   return null;
+}
+
+/** Without the lines that an approval added to .gitattributes, its scripts would fail in a CRLF clone. */
+async function stagingStep(repository: Repository): Promise<string> {
+  const args = ["ls-files", "--modified", "--others", "--exclude-standard", "--", ".gitattributes"];
+  return `Run \`git add ${PROJECT_FOLDER}${(await git(repository, args)) ? " .gitattributes" : ""}\`.`;
 }
