@@ -3,7 +3,6 @@ import type { SigningOptions } from "../attest/options.ts";
 import type { MachineOptions } from "../config/machine.ts";
 import { findProject } from "../config/project.ts";
 import { userLocation } from "../discover/user.ts";
-import { leftBehind } from "../review/moves.ts";
 import { matcherFor } from "../review/select.ts";
 import { diskTree } from "../tree/disk.ts";
 import { join } from "../tree/paths.ts";
@@ -29,7 +28,7 @@ export async function approve(options: ApproveOptions): Promise<ApprovalReport> 
 
   const { withCurrentSources } = await import("./foreign-sources.ts");
   const planned = await planApproval(scope, { ...options, signing: options.sign !== undefined });
-  const plan = await withMovesCompleted(await withCurrentSources(planned));
+  const plan = withMovesCompleted(await withCurrentSources(planned));
   const refused = [...plan.refused];
   const unsigned = [...(plan.unsigned ?? [])];
   if (plan.steps.length === 0) {
@@ -45,11 +44,9 @@ export async function approve(options: ApproveOptions): Promise<ApprovalReport> 
 }
 
 /** Approving a moved skill also drops the entry at its old location. */
-async function withMovesCompleted(plan: ApprovalPlan): Promise<ApprovalPlan> {
-  const origins = await leftBehind(
-    plan.scope,
-    plan.steps.map(({ verdict }) => verdict),
-  );
+function withMovesCompleted(plan: ApprovalPlan): ApprovalPlan {
+  const planned = new Set(plan.steps.map(({ verdict }) => verdict.location));
+  const origins = plan.steps.flatMap(({ origin }) => (origin && !planned.has(origin.location) ? origin : []));
   return { ...plan, steps: [...plan.steps, ...origins.map((verdict) => ({ verdict, entry: undefined }))] };
 }
 

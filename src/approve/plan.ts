@@ -3,6 +3,7 @@ import { count } from "../artifacts/text.ts";
 import type { ReadOptions } from "../bundle/read.ts";
 import type { Found } from "../discover/found.ts";
 import type { RefusedSkill } from "../generated/approval.ts";
+import { withMoves } from "../review/moves.ts";
 import { scanNamed } from "../review/select.ts";
 import { isNamed, sourceAt, sourceLocation } from "../sources/locations.ts";
 import type { Tree } from "../tree/tree.ts";
@@ -64,14 +65,16 @@ async function planSkills(scope: Scope, selection: Selection): Promise<ApprovalP
 
   const options = { keep, uncovered, waiting: true, approving: true };
   const groups = all ? undefined : await scanNamed(scope, names, options);
-  const verdicts = groups ? [...new Set([...groups.values()].flat())] : await scan(scope, options);
+  const chosen = groups ? [...new Set([...groups.values()].flat())] : await scan(scope, options);
+  const { verdicts, origins } = await withMoves(scope, chosen, options);
 
   const asRead: Step[] = [];
   const refused: RefusedSkill[] = [];
   const unsigned: RefusedSkill[] = [];
   for (const verdict of verdicts) {
     if (all && verdict.status === "unmanaged" && !selection.unmanaged) continue;
-    const step = await stepFor(scope, verdict, { asked, covered, named: !all, signing: selection.signing });
+    const request = { asked, covered, named: !all, signing: selection.signing, origin: origins.get(verdict) };
+    const step = await stepFor(scope, verdict, request);
     const { location, name } = verdict;
     if (typeof step === "string") refused.push({ location, name, reason: step });
     else {
@@ -82,21 +85,18 @@ async function planSkills(scope: Scope, selection: Selection): Promise<ApprovalP
   const repository = scope.project?.repository;
   const steps = repository ? await asCommitted(repository, asRead) : asRead;
   for (const [word, group] of groups ?? []) {
+    const locations = new Set(group.map(({ location }) => location));
+    const named = steps.filter(({ verdict }) => locations.has(verdict.location));
     if (scope.sources.some((source) => isNamed(source, word))) {
       // A skill elsewhere must not be approved along with a source by taking its name.
-      const impostor = steps.find(
-        ({ verdict }) => group.includes(verdict) && !sourceAt(scope.sources, verdict.location),
-      );
+      const impostor = named.find(({ verdict }) => !sourceAt(scope.sources, verdict.location));
       if (!impostor) continue;
       throw new SkillsumError(
         "usage",
         `"${word}" names a source and ${impostor.verdict.location}; approve by location`,
       );
     }
-    refuseAmbiguity(
-      word,
-      steps.filter((step) => group.includes(step.verdict)),
-    );
+    refuseAmbiguity(word, named);
   }
   return { scope, steps, refused, unsigned, signing: selection.signing };
 }

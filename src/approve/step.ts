@@ -1,10 +1,11 @@
 // What approving one skill would write, or why it cannot be approved.
 import { firstFew } from "../artifacts/text.ts";
+import { lfDigest } from "../bundle/digest.ts";
 import { type Bundle, manifestRow } from "../bundle/read.ts";
 import type { Found } from "../discover/found.ts";
 import type { Entry } from "../lock/format.ts";
 import { keyAt } from "../sources/locations.ts";
-import type { Verdict } from "../verdict/judge.ts";
+import type { Pin, Verdict } from "../verdict/judge.ts";
 import { describeObjection, isEnforced } from "../verdict/policy.ts";
 import type { Scope } from "../verdict/scope.ts";
 import type { SourceMove } from "./source-steps.ts";
@@ -14,6 +15,8 @@ export interface Step {
   readonly verdict: Verdict;
   /** The entry to write, or undefined to drop that of a skill that is gone. */
   readonly entry: Entry | undefined;
+  /** For a moved skill, the verdict on the entry that it left. */
+  readonly origin?: Verdict | undefined;
   /** Set on the step that moves a source itself, which has no entry. */
   readonly source?: SourceMove;
 }
@@ -24,6 +27,7 @@ interface Request {
   /** Whether the skill was named, rather than taken by --all. */
   readonly named: boolean;
   readonly signing: boolean | undefined;
+  readonly origin: Step["origin"];
 }
 
 /** A step, or why there can be none, or undefined if there is nothing to do. */
@@ -45,7 +49,8 @@ export async function stepFor(
   if (bar) return bar;
 
   const own = scope.lock?.skills.get(found.location);
-  const before = (own ?? pin?.entry)?.uncovered ?? [];
+  const { origin } = request;
+  const before = (own ?? (pin ?? origin?.pin)?.entry)?.uncovered ?? [];
   const tracked = request.asked.find((path) => bundle.files.some((file) => file.path === path));
   if (tracked) return `Git tracks ${tracked}, and a tracked file is never uncovered`;
   const uncovered = uncoveredAfter(before, bundle, request);
@@ -66,7 +71,8 @@ export async function stepFor(
       "delete or track each, or leave it unchecked with `skillsum approve NAME --uncovered PATH`"
     );
   }
-  return { verdict, entry: await entryFor(verdict, found, bundle, uncovered) };
+  const entry = await entryFor(verdict, found, bundle, uncovered);
+  return { verdict, entry: origin?.pin && !found.origin ? withProvenance(entry, origin.pin) : entry, origin };
 }
 
 /** Why neither an entry nor a signature can help: the skill is revoked, or its source is not allowed. */
@@ -103,6 +109,13 @@ async function entryFor(verdict: Verdict, found: Found, bundle: Bundle, uncovere
     uncovered,
     files: approvedFiles(bundle, before),
   };
+}
+
+/** A moved skill keeps its source, and while its files are the same its commit. A plugin's are the plugin's own. */
+function withProvenance(entry: Entry, { location, entry: left }: Pin): Entry {
+  if (location.startsWith("plugin:")) return entry;
+  const commit = lfDigest(entry.files) === lfDigest(left.files) ? left.commit : undefined;
+  return { ...entry, source: left.source, commit };
 }
 
 /** Where this system cannot tell a file's mode, the approved one stands. */

@@ -1,9 +1,10 @@
 import { SkillsumError } from "../artifacts/errors.ts";
 import { lfDigest } from "../bundle/digest.ts";
+import type { Verdict } from "../verdict/judge.ts";
 import { hasSources, scan } from "../verdict/scan.ts";
 import { openScope, requireLock, type ScopeOptions } from "../verdict/scope.ts";
 import type { Review } from "./compare.ts";
-import { leftBehind } from "./moves.ts";
+import { withMoves } from "./moves.ts";
 import { scanNamed } from "./select.ts";
 
 export interface DiffOptions extends Omit<ScopeOptions, "configRef"> {
@@ -24,12 +25,14 @@ export async function diff({ base, names = [], ...options }: DiffOptions = {}): 
   const { reviewVerdicts } = await import("./pending.ts");
   const scope = await openScope(options);
   const waiting = hasSources(scope) ? { waiting: true } : {};
+  async function reviewWithMoves(chosen: readonly Verdict[]): Promise<Review> {
+    const { verdicts, origins } = await withMoves(scope, chosen);
+    return reviewVerdicts(scope, [...new Set([...verdicts, ...origins.values()])]);
+  }
+
   if (names.length === 0) {
     requireLock(scope);
-    return reviewVerdicts(
-      scope,
-      (await scan(scope, waiting)).filter((verdict) => !verdict.ok),
-    );
+    return reviewWithMoves((await scan(scope, waiting)).filter((verdict) => !verdict.ok));
   }
   const named = new Set([...(await scanNamed(scope, names, waiting)).values()].flat());
   // A checkout's line endings are no change, unless they make the skill fail.
@@ -39,6 +42,5 @@ export async function diff({ base, names = [], ...options }: DiffOptions = {}): 
       status === "unmanaged" ||
       (bundle && lfDigest(bundle.files) !== (pin && lfDigest(pin.entry.files))),
   );
-  const review = await reviewVerdicts(scope, [...differing, ...(await leftBehind(scope, differing))]);
-  return { ...review, locked: scope.lock !== undefined };
+  return { ...(await reviewWithMoves(differing)), locked: scope.lock !== undefined };
 }

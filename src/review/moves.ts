@@ -2,8 +2,9 @@
 
 import { lfHash, type ManifestFile } from "../bundle/digest.ts";
 import { isSourceSkill } from "../sources/locations.ts";
-import { isSkillFile } from "../tree/paths.ts";
+import { ancestry, isSkillFile } from "../tree/paths.ts";
 import { judgeAbsent } from "../verdict/absent.ts";
+import { type ExamineOptions, examine } from "../verdict/examine.ts";
 import type { Verdict } from "../verdict/judge.ts";
 import type { Scope } from "../verdict/scope.ts";
 import { survey } from "../verdict/survey.ts";
@@ -62,18 +63,44 @@ export function movedFrom(location: string): string {
 export function movesAmong(verdicts: readonly Verdict[]): Map<Verdict, Verdict> {
   const having = (status: Verdict["status"]) =>
     verdicts.filter((verdict) => verdict.status === status && !isSourceSkill(verdict.location));
-  return originsOf(having("missing"), having("unlisted"), ({ name, bundle, pin }) => {
+  const missing = having("missing");
+  // An entry lacks its uncovered files, which moved with the skill.
+  const uncovered = new Set(missing.flatMap(({ pin }) => pin?.entry.uncovered ?? []));
+  const isCovered = ({ path }: ManifestFile) => ![...ancestry(path)].some((it) => uncovered.has(it));
+  return originsOf(missing, having("unlisted"), ({ name, bundle, pin }) => {
     const files = (bundle ?? pin?.entry)?.files;
-    return files && { name, files };
+    return files && { name, files: files.filter(isCovered) };
   });
 }
 
-/** The entries, besides those in `chosen`, that its new skills were moved from. Naming a moved skill means both. */
-export async function leftBehind(scope: Scope, chosen: readonly Verdict[]): Promise<Verdict[]> {
-  if (!chosen.some(({ status }) => status === "unlisted")) return [];
+/**
+ * `chosen`, with each moved skill read again under the `uncovered` list of the entry that it left, and for each of
+ * those the verdict on that entry. Naming a moved skill means both.
+ */
+export async function withMoves(scope: Scope, chosen: readonly Verdict[], options: ExamineOptions = {}) {
+  const moves = await movesInto(scope, chosen);
+  const verdicts: Verdict[] = [];
+  const origins = new Map<Verdict, Verdict>();
+  for (const first of chosen) {
+    const origin = moves.get(first);
+    const inherited = origin?.pin?.entry.uncovered ?? [];
+    const uncovered: ExamineOptions["uncovered"] = (found, _, tree) =>
+      options.uncovered?.(found, inherited, tree) ?? inherited;
+    const [verdict = first] =
+      first.found && inherited.length > 0
+        ? await examine(scope, [first.found], { ...options, uncovered })
+        : [];
+    verdicts.push(verdict);
+    if (origin) origins.set(verdict, origin);
+  }
+  return { verdicts, origins };
+}
+
+async function movesInto(scope: Scope, chosen: readonly Verdict[]): Promise<Map<Verdict, Verdict>> {
+  if (!chosen.some(({ status }) => status === "unlisted")) return new Map();
   const known = new Set(chosen.map(({ location }) => location));
   const absent = (await survey(scope)).absent.filter(([location]) => !known.has(location));
   // A reason, such as that Git ignores the location, says that the skill has not gone anywhere.
-  const gone = (await judgeAbsent(scope, absent)).filter(({ reason }) => reason === undefined);
-  return [...movesAmong([...chosen, ...gone]).values()].filter(({ location }) => !known.has(location));
+  const stays = ({ status, reason }: Verdict) => status === "missing" && reason !== undefined;
+  return movesAmong([...chosen, ...(await judgeAbsent(scope, absent))].filter((it) => !stays(it)));
 }

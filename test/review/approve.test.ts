@@ -82,6 +82,35 @@ test("a moved skill's edits are shown, and if it is refused its old entry stays"
   assert.deepEqual(Object.keys(lockOf(project).skills), ["skills/tea"]);
 });
 
+test("a moved skill keeps its entry's source and uncovered paths", (t) => {
+  const project = pinned(t, { [TEA]: skillText("tea"), ".gitignore": ".env\n" });
+  project.write({ "skills/tea/.env": "TOKEN=secret\n" });
+  project.ok("approve", "tea", "--uncovered", ".env", "--yes");
+  const lock = lockOf(project);
+  const entry = { ...lock.skills["skills/tea"], source: "team/skills", commit: "a".repeat(40) };
+  project.write({ ".skillsum/lock.json": JSON.stringify({ ...lock, skills: { "skills/tea": entry } }) });
+
+  project.git("mv", "skills/tea", "skills/chai");
+  for (const shown of [project.ok("diff", "chai"), project.ok("diff")]) {
+    assert.match(shown, /Moved from skills\/tea/);
+    assert.doesNotMatch(shown, /secret/);
+  }
+  project.ok("approve", "chai", "--yes");
+  assert.deepEqual(lockOf(project).skills, { "skills/chai": { ...entry, name: "chai" } });
+
+  project.git("mv", "skills/chai", "chai");
+  project.write({ "chai/SKILL.md": skillText("chai", "Edited.") });
+  project.ok("approve", "--all", "--yes");
+  const { source, commit, uncovered } = lockOf(project).skills.chai;
+  assert.deepEqual([source, commit, uncovered], ["team/skills", undefined, [".env"]]);
+
+  const policy = { allowed_sources: ["github.com/others/*"] };
+  project.write({ ".skillsum/config.json": JSON.stringify({ version: 1, policy }) });
+  project.git("mv", "chai", "tea");
+  assert.match(project.run("approve", "tea", "--yes").stdout, /team\/skills/);
+  assert.deepEqual(Object.keys(lockOf(project).skills), ["chai"]);
+});
+
 test("a copy is no move from an entry whose skill other clones may have", (t) => {
   const project = pinned(t, { [TEA]: skillText("tea"), ".gitignore": "/skills/tea\n" });
   project.remove("skills/tea");
