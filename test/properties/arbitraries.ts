@@ -7,7 +7,7 @@ import { ALL_TRACKED } from "../../src/tree/tracking.ts";
 /** The same cases on every run. Set SEED to explore others. */
 export const runs = (numRuns) => ({ numRuns, seed: Number(process.env.SEED ?? 1) });
 
-const name = fc
+export const name = fc
   .array(fc.constantFrom(..."abZ09 -_.'\"*[$#é\u0301中\n\t\\", "😀", "\uff5e"), {
     minLength: 1,
     maxLength: 5,

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { readLayer } from "../../src/config/layers.ts";
 import { machineOf } from "../../src/config/machine.ts";
 import {
   attest,
@@ -17,10 +18,13 @@ import {
   verify,
   verifyReceipts,
 } from "../../src/index.ts";
+import { readDrafts } from "../../src/load/drafts.ts";
 import { recordAll } from "../../src/receipts/record.ts";
-import { sandbox } from "../support/sandbox.ts";
+import { updateDeclared } from "../../src/sources/settings.ts";
+import { diskTree } from "../../src/tree/disk.ts";
+import { sandbox, skillText } from "../support/sandbox.ts";
 import { assertArtifact, assertValid } from "../support/schemas.ts";
-import { onDisk, runs, skillFiles } from "./arbitraries.ts";
+import { name, onDisk, runs, skillFiles } from "./arbitraries.ts";
 
 test("receipts come back from the log as they were written, in a chain that verifies", async (t) => {
   const { options } = sandbox(t, {}, { git: false });
@@ -79,4 +83,42 @@ test("every report on any changed skills is valid JSON of its schema, and the st
   for (const name of names) survives(await restore({ ...options, name }));
   assert.equal(approved.ok, true);
   assert.deepEqual(await verify(options), approved);
+});
+
+test("any sources come back from the config as they were written, beside its other settings", async (t) => {
+  const catalog = { limit: 7, hide: ["pdf"] };
+  const project = sandbox(t, { ".skillsum/config.json": JSON.stringify({ catalog }) }, { git: false });
+  const folder = project.path(".skillsum");
+  const text = fc.string({ unit: "binary", minLength: 1 });
+  const source = fc.record(
+    {
+      repo: text,
+      ref: text,
+      path: text,
+      exclude: fc.array(text.map((it) => `*${it}`)),
+      follow: fc.boolean(),
+    },
+    { requiredKeys: ["repo"], noNullPrototype: true },
+  );
+  const comesBack = async (sources) => {
+    await updateDeclared({ name: "project", folder }, () => sources);
+    const [{ config }] = await readLayer("project", diskTree(), folder);
+    assert.deepEqual(config, { catalog, ...(sources.length > 0 && { sources }) });
+  };
+  await fc.assert(fc.asyncProperty(fc.array(source, { maxLength: 4 }), comesBack), runs(50));
+});
+
+test("a draft of a skill with any name is read back, and ending it leaves the others", async (t) => {
+  const folders = [...new Set(fc.sample(name, runs(12)))].map((it, at) => `.agents/skills/${at}${it}x`);
+  const project = sandbox(t);
+  const { options } = project;
+  await init(options);
+  const drafted = async () => (await readDrafts(machineOf(options))).map(({ path }) => path).sort();
+  for (const folder of folders) {
+    project.write({ [`${folder}/SKILL.md`]: skillText("draft") });
+    await edit(folder, options);
+  }
+  assert.deepEqual(await drafted(), folders.map(project.path).sort());
+  await edit(folders[0], { ...options, end: true });
+  assert.deepEqual(await drafted(), folders.slice(1).map(project.path).sort());
 });
