@@ -1,4 +1,6 @@
 // Each command as a process and as a call to the library, on a small project and on large ones.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import {
@@ -10,7 +12,7 @@ import {
   sourceCases,
 } from "../commands.ts";
 import { builtLibrary } from "../interfaces.ts";
-import { floorOf, run, type Timing, timeCalls } from "../measure.ts";
+import { CLI, EMPTY_SCRIPT, floorOf, run, type Timing, timeCalls } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
 
 const MOST_ROUNDS = 5;
@@ -28,7 +30,22 @@ function settingIn(bench: Workbench, project: string): Setting {
   return { options: { cwd, env }, scratch, skillsum, skill: skills[0] };
 }
 
+async function servePlayground({ env }: Workbench): Promise<void> {
+  const server = spawn(process.execPath, [CLI, "playground"], { env, stdio: ["ignore", "pipe", "ignore"] });
+  try {
+    const [address] = await once(server.stdout, "data");
+    await (await fetch(String(address).trim())).text();
+  } finally {
+    server.kill();
+  }
+}
+
 export default async function commandsSuite(bench: Workbench): Promise<void> {
+  bench.report("commands that read no project", [
+    ...bench.time([EMPTY_SCRIPT, bench.cli(bench.base, "hooks", "managed", "claude-code")]),
+    await timeCalls("skillsum playground, to its page", bench.rounds, () => servePlayground(bench)),
+  ]);
+
   const library = await builtLibrary();
   const rounds = Math.min(bench.rounds, MOST_ROUNDS);
   for (const { title, root } of [

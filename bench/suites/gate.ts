@@ -25,6 +25,9 @@ export default function gateSuite(bench: Workbench): void {
     const rootFor = (client: string) =>
       client === "claude-code" ? bench.generated(amount) : pinned(amount, ".agents/skills");
     const loads = Object.entries(NAMED_LOADS).map(([client, event]) => hook(rootFor(client), client, event));
+    const cwd = rootFor("cursor");
+    const file_path = join(cwd, ".agents/skills", skillName(0), "SKILL.md");
+    loads.push(hook(cwd, "cursor", { hook_event_name: "beforeReadFile", file_path }));
     const target = amount === 20 ? 2.2 : 4;
     bench.compare(`a named load, ${amount} skills (target ${target}x)`, [EMPTY_SCRIPT, ...loads]);
   }

@@ -83,10 +83,8 @@ async function handshakes(bench: Workbench, cwd: string): Promise<void> {
   }
 }
 
-export default async function mcpSuite(bench: Workbench): Promise<void> {
-  const cwd = bench.generated(2000);
-  await handshakes(bench, cwd);
-
+async function toolCalls(bench: Workbench, amount: number): Promise<void> {
+  const cwd = bench.generated(amount);
   const client = new Client(CLIENT, { versionNegotiation: { mode: "auto" } });
   const server = { command: process.execPath, args: [CLI, "mcp"], cwd, env: bench.env };
   await client.connect(new StdioClientTransport(server));
@@ -102,7 +100,7 @@ export default async function mcpSuite(bench: Workbench): Promise<void> {
       await timeCalls("first open_skill", 1, open),
       await timeCalls("first find_skills", 1, find),
     ];
-    bench.report("mcp, a median skill among 2,000, receipt included (p50)", [
+    bench.report(`mcp, a median skill among ${amount}, receipt included (p50)`, [
       target(5),
       await timeCalls("open_skill", calls, open),
       await timeCalls("read_skill_file", calls, () =>
@@ -110,17 +108,22 @@ export default async function mcpSuite(bench: Workbench): Promise<void> {
       ),
       await timeCalls("skill://NAME", calls, () => client.readResource({ uri: `skill://${skillName(0)}` })),
     ]);
-    bench.report("mcp, ten verified hits among 2,000 (p50)", [
+    bench.report(`mcp, ten verified hits among ${amount} (p50)`, [
       target(15),
       await timeCalls("find_skills", calls, find),
     ]);
-    bench.report("mcp, calls that read many of 2,000 skills", [
+    bench.report(`mcp, calls that read many of ${amount} skills`, [
       ...first,
-      await timeCalls("list_skills, 200 verified", 5, () => call("list_skills", {})),
+      await timeCalls("list_skills, up to 200 verified", 5, () => call("list_skills", {})),
       await timeCalls("resources/list", 3, () => client.listResources()),
       await timeCalls("skills/list, every page", 3, () => new SkillsClient(client).list()),
     ]);
   } finally {
     await client.close();
   }
+}
+
+export default async function mcpSuite(bench: Workbench): Promise<void> {
+  await handshakes(bench, bench.generated(2000));
+  for (const amount of [20, 2000]) await toolCalls(bench, amount);
 }
