@@ -1,7 +1,7 @@
 // The skills that a prompt names or a command reaches. A command can always hide a path, so this is best effort.
 import { existsSync } from "node:fs";
 import { realTreePath, treePath } from "../../../tree/disk.ts";
-import { ancestry, isWithin, parentOf } from "../../../tree/paths.ts";
+import { ancestry, isWithin, join, parentOf } from "../../../tree/paths.ts";
 import type { Subject } from "../request.ts";
 import { type Candidate, candidatesOf, skillFileIn, skillsNamed } from "./candidates.ts";
 import { directoriesOf, type Session } from "./directories.ts";
@@ -88,8 +88,18 @@ function holding(session: Session, paths: readonly string[]): Candidate[] {
   const folders = new Set(around.flatMap((path) => [...ancestry(path)]));
   const skills = new Set([...folders].filter((it) => skillFileIn(session, it)).map((it) => realTreePath(it)));
   if (skills.size === 0 && stems.length === 0) return [];
-  return candidatesOf(session).filter(
-    ({ path }) =>
-      skills.has(realTreePath(path)) || stems.some((it) => path.startsWith(it) || isWithin(it, path)),
-  );
+  const isReached = ({ path }: Candidate) =>
+    skills.has(realTreePath(path)) || stems.some((it) => path.startsWith(it) || isWithin(it, path));
+  // Usually the way to the paths shows each skill to be the client's. Failing that, a link anywhere may.
+  const near = stems.length > 0 ? [] : candidatesOf(seeingOnly(folders, session)).filter(isReached);
+  const isSettled =
+    near.length > 0 && new Set(near.map(({ path }) => realTreePath(path))).size === skills.size;
+  return isSettled ? near : candidatesOf(session).filter(isReached);
+}
+
+function seeingOnly(folders: ReadonlySet<string>, session: Session): Session {
+  const { disk } = session;
+  const list = (path: string) =>
+    disk.list(path).filter(({ name, kind }) => kind !== "folder" || folders.has(join(path, name)));
+  return { ...session, disk: { ...disk, list } };
 }
