@@ -290,3 +290,17 @@ test("a link's name and a command in another letter case mean the refused skill"
   assert.equal(await allows(project, "cursor", "reader"), false);
   assert.equal(await allows(project, "claude-code", "OPS:ship"), false);
 });
+
+test("a file is a refused skill's though only a link deep in the client's directory leads to it", async (t) => {
+  const project = await pinned(t, {
+    ...PDF,
+    "vendor/kit/SKILL.md": skillText("kit"),
+    ".agents/skills/team/tools/kit": { link: "../../../../vendor/kit" },
+  });
+  project.write({ "vendor/kit/run.sh": "true" });
+  const mayRead = async (path) =>
+    (await decide(project, "cursor", { hook_event_name: "beforeReadFile", file_path: project.path(path) }))
+      .allow;
+  assert.equal(await mayRead(".agents/skills/pdf/SKILL.md"), true);
+  assert.equal(await mayRead("vendor/kit/run.sh"), false);
+});
