@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { causeOf, SkillsumError } from "../src/artifacts/errors.ts";
 import { print } from "./output.ts";
 
-export interface Flag {
+interface Flag {
   readonly help: string;
   /** What the flag's value is called in the help. A flag without one is a switch. */
   readonly value?: string;

@@ -1,11 +1,11 @@
 import type { Capability } from "../generated/capability.ts";
-import type { Finding, RuleId, Severity } from "../generated/finding.ts";
+import type { Finding } from "../generated/finding.ts";
 import { capabilitiesOf } from "./capabilities.ts";
 import { findingsOf } from "./findings.ts";
 import type { InspectOptions, SkillFile } from "./input.ts";
 import { subjectOf } from "./subject.ts";
 
-export type { Capability, Finding, InspectOptions, RuleId, Severity, SkillFile };
+export type { Capability, Finding, InspectOptions, SkillFile };
 
 export interface Inspection {
   /** Both are sorted by path and line. */

@@ -10,7 +10,7 @@ import {
 } from "js-yaml";
 import { causeOf } from "../artifacts/errors.ts";
 
-export type Frontmatter =
+type Frontmatter =
   | { readonly state: "absent" | "unclosed" }
   /** `line` and `column` count from 1, in the file. */
   | {
