@@ -45,10 +45,20 @@ function withoutInterop(code: string): string {
     .replace(/__toESM\((require\("\.\/[^"]+"\))\)/g, "$1");
 }
 
+/** esbuild would make a getter of each export. Only a library's can change, so the rest become plain properties. */
+function withPlainExports(path: string, code: string): string {
+  const inputs = Object.keys(metafile.outputs[`dist/lib/${basename(path)}`]?.inputs ?? {});
+  if (inputs.some((input) => input.includes("node_modules"))) return code;
+  return code.replace(
+    /^export \{([^}]*)\};\n(?![^])/m,
+    (_, names: string) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, "$2: $1")}};\n`,
+  );
+}
+
 // Node starts CommonJS several milliseconds sooner than ES modules, but esbuild splits only ES modules.
 await Promise.all(
   outputFiles.map(async ({ path, text }) => {
-    const { code } = await transform(text, {
+    const { code } = await transform(withPlainExports(path, text), {
       format: "cjs",
       platform: "node",
       target: "node20.19",
