@@ -1,7 +1,7 @@
 // Each command as a process and as a call to the library, on a small project and on large ones.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import {
   hookCases,
@@ -12,7 +12,7 @@ import {
   sourceCases,
 } from "../commands.ts";
 import { builtLibrary } from "../interfaces.ts";
-import { CLI, EMPTY_SCRIPT, floorOf, run, type Timing, timeCalls } from "../measure.ts";
+import { CLI, EMPTY_SCRIPT, floorOf, run, type Subject, type Timing, timeCalls } from "../measure.ts";
 import type { Workbench } from "../workbench.ts";
 
 const MOST_ROUNDS = 5;
@@ -27,7 +27,20 @@ function settingIn(bench: Workbench, project: string): Setting {
   const env = { ...bench.env, SKILLSUM_HOME: join(scratch, "state"), SKILLSUM_PASSPHRASE: "bench" };
   const skillsum = (...args: string[]) => run(bench.cli(cwd, ...args), env).stdout;
   const { skills } = JSON.parse(skillsum("list", "--json"));
+  if (skills.length === 0)
+    throw new Error("The commands suite needs skills in an agent's directory or in skills/.");
   return { options: { cwd, env }, scratch, skillsum, skill: skills[0] };
+}
+
+/** What `add` cannot do without. */
+function shallowClone({ options, scratch }: Setting): Subject {
+  const folder = join(scratch, "clone");
+  return {
+    label: "git clone --depth 1, beside add",
+    program: "git",
+    args: ["clone", "--quiet", "--depth=1", `file://${options.cwd}`, folder],
+    before: () => rmSync(folder, { recursive: true, force: true }),
+  };
 }
 
 async function servePlayground({ env }: Workbench): Promise<void> {
@@ -64,6 +77,7 @@ export default async function commandsSuite(bench: Workbench): Promise<void> {
         calls.push(await timeCalls(label, rounds, () => call(library), before));
       }
     }
+    commands.push(...bench.time([shallowClone(setting)], rounds));
     bench.report(`every command, ${title}`, commands);
     bench.report(`the same through the library, in a running process, ${title}`, calls);
   }
