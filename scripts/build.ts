@@ -50,7 +50,7 @@ function withPlainExports(path: string, code: string): string {
   const inputs = Object.keys(metafile.outputs[`dist/lib/${basename(path)}`]?.inputs ?? {});
   if (inputs.some((input) => input.includes("node_modules"))) return code;
   return code.replace(
-    /^export \{([^}]*)\};\n(?![^])/m,
+    /(?<=\n)export \{([^}]*)\};\n$/,
     (_, names: string) => `module.exports = {${names.replace(/(\S+) as (\w+)/g, "$2: $1")}};\n`,
   );
 }

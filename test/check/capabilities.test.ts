@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { capabilityKey, describeCapability, inspectSkill } from "../../src/check/inspect.ts";
+import { capabilityKey, describeCapability } from "../../src/check/capabilities/wording.ts";
+import { inspectSkill } from "../../src/check/inspect.ts";
 import { inspect, withKeys } from "./inspecting.ts";
 
 const COMMIT = "0123456789abcdef0123456789abcdef01234567";
