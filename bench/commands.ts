@@ -29,12 +29,9 @@ function remove(path: string): void {
 
 export function readingCases({ options, scratch, skill, skillsum }: Setting): Case[] {
   const { name, location } = skill;
-  const request = skillsum("route", "prepare", name);
-  const response = JSON.stringify({ choice: name, confidence: 1 });
-  const route = Object.entries({ request, response }).flatMap(([flag, text]) => {
-    writeFileSync(join(scratch, flag), text);
-    return [`--${flag}`, join(scratch, flag)];
-  });
+  const [request, response] = [join(scratch, "request.json"), join(scratch, "response.json")];
+  writeFileSync(request, skillsum("route", "prepare", name));
+  writeFileSync(response, JSON.stringify({ choice: name, confidence: 1 }));
   return [
     { label: "verify", args: ["verify"], call: (it) => it.verify(options) },
     { label: "check --json", args: ["check", "--json"], call: (it) => it.check([], options) },
@@ -52,7 +49,7 @@ export function readingCases({ options, scratch, skill, skillsum }: Setting): Ca
     },
     {
       label: "route apply",
-      args: ["route", "apply", ...route],
+      args: ["route", "apply", "--request", request, "--response", response],
       call: (it) => it.applyRoute(request, response, options),
     },
   ];
